@@ -1,0 +1,1 @@
+"""The `spanie` command. Commands import their work lazily, so `--help` is quick."""

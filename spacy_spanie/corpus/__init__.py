@@ -1,0 +1,1 @@
+"""Labelled documents: formats, conversion, augmentation and samples."""

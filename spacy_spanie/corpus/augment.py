@@ -1,0 +1,90 @@
+"""Augmentation for any schema: the same answers in other layouts, and other answers in place."""
+
+import re
+from collections.abc import Mapping
+from itertools import accumulate
+from random import Random
+
+from ..annotations import Mention
+from ..text import UNSPACED
+from .labelled import Labelled
+
+# A character's replacement, by offset. An empty one deletes it.
+Edits = dict[int, str]
+
+_SPREAD = re.compile(f"[{UNSPACED}](?=[{UNSPACED}0-9])|[0-9](?=[{UNSPACED}])")
+
+
+def augment(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> Labelled:
+    """A random variant. `values` holds each field's answers in other documents."""
+    if rng.random() < 0.5:
+        record = apply_edits(record, _swap_values(record, values, rng))
+    if rng.random() < 0.5:
+        record = apply_edits(record, _drop_lines(record, rng))
+    edits = _shuffle_digits(record.text, rng)
+    if rng.random() < 0.15:
+        edits |= _space_out(record.text, rng)
+    if rng.random() < 0.15:
+        edits |= {match.start(): " " for match in re.finditer("\n", record.text)}
+    return apply_edits(record, edits)
+
+
+def apply_edits(record: Labelled, edits: Edits) -> Labelled:
+    """The edited text, with each answer moved along and trimmed."""
+    parts = list(record.text)
+    for offset, replacement in edits.items():
+        parts[offset] = replacement
+    text = "".join(parts)
+    offsets = [0, *accumulate(map(len, parts))]
+
+    def move(old: list[Mention]) -> list[Mention]:
+        moved = []
+        for start, end, key in old:
+            inner = text[offsets[start] : offsets[end]]
+            first = offsets[end] - len(inner.lstrip())
+            if inner.strip():
+                moved.append(Mention(first, first + len(inner.strip()), key))
+        return moved
+
+    return Labelled(record.source, text, move(record.mentions), move(record.unsure))
+
+
+def _swap_values(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> Edits:
+    """Swap the only answer of a field, if no other answer partly overlaps it."""
+    edits: Edits = {}
+    others = record.mentions + record.unsure
+    for start, end, key in record.mentions:
+        is_only = sum(other.key == key for other in others) == 1
+        is_alone = sum(other.start < end and start < other.end for other in others) == 1
+        if is_only and is_alone and values.get(key) and rng.random() < 0.5:
+            edits |= dict.fromkeys(range(start, end), "") | {start: rng.choice(values[key])}
+    return edits
+
+
+def _drop_lines(record: Labelled, rng: Random) -> Edits:
+    """Drop some lines that neither hold an answer nor stand just above one."""
+    edits: Edits = {}
+    for line in re.finditer(r".*\n", record.text):
+        start, end = line.span()
+        if rng.random() < 0.15 and not any(
+            mention.start < end + 60 and start < mention.end for mention in record.mentions
+        ):
+            edits |= dict.fromkeys(range(start, end), "")
+    return edits
+
+
+def _shuffle_digits(text: str, rng: Random) -> Edits:
+    """Relabel the digits 1 to 9, so that a document cannot be known by its numbers."""
+    digits = dict(zip(range(1, 10), rng.sample("123456789", 9), strict=True))
+    return {match.start(): digits[int(match[0])] for match in re.finditer("[1-9１-９]", text)}
+
+
+def _space_out(text: str, rng: Random) -> Edits:
+    """Justify some lines as PDFs do: 納 入 期 間."""
+    edits: Edits = {}
+    for line in re.finditer(r".+", text):
+        if rng.random() < 0.3:
+            for match in _SPREAD.finditer(text, *line.span()):
+                if rng.random() < 0.7:
+                    edits[match.start()] = match[0] + " "
+    return edits

@@ -1,0 +1,75 @@
+"""The training corpus: shuffled, augmented and mixed with extra documents, anew each epoch."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import cycle, islice
+from pathlib import Path
+from random import Random
+
+from spacy.language import Language
+from spacy.training import Example
+from spacy.util import registry
+
+from .augment import augment
+from .labelled import Labelled, read_docs
+
+
+@registry.readers("spacy_spanie.Corpus.v1")
+def create_reader(
+    path: Path | None,
+    extra: Path | None = None,
+    extra_ratio: float = 1.0,
+    augmented: float = 0.0,
+    limit: int = 0,
+    seed: int = 0,
+) -> Callable[[Language], Iterator[Example]]:
+    """With `max_epochs = -1`, spaCy calls the reader once an epoch. See docs/configs.md."""
+    return Corpus(path, extra, extra_ratio, augmented, limit, Random(seed))
+
+
+class Corpus:
+    def __init__(
+        self,
+        path: Path | None,
+        extra: Path | None,
+        extra_ratio: float,
+        augmented: float,
+        limit: int,
+        rng: Random,
+    ):
+        self.path = path
+        self.extra = extra
+        self.extra_ratio = extra_ratio
+        self.augmented = augmented
+        self.limit = limit
+        self.rng = rng
+        self._records: list[Labelled] = []
+        self._extras: Iterator[Labelled] = iter(())
+        self._values: dict[str, list[str]] = {}
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        if not self._records:
+            self._load(nlp)
+        epoch = [(record, self.rng.random() < self.augmented) for record in self._records]
+        n_extra = round(self.extra_ratio * len(epoch))
+        epoch += [(record, False) for record in islice(self._extras, n_extra)]
+        self.rng.shuffle(epoch)
+        for record, is_augmented in epoch:
+            variant = augment(record, self._values, self.rng) if is_augmented else record
+            doc = nlp.make_doc(variant.text)
+            reference = doc.copy()
+            variant.annotate(reference)
+            yield Example(doc, reference)
+
+    def _load(self, nlp: Language) -> None:
+        records = list(map(Labelled.from_doc, read_docs(Path(str(self.path)), nlp.vocab)))
+        if 0 < self.limit < len(records):
+            records = Random(0).sample(records, len(records))[: self.limit]
+        self._records = records
+        for record in records:
+            counts = Counter(mention.key for mention in record.mentions)
+            for start, end, key in record.mentions:
+                if counts[key] == 1:
+                    self._values.setdefault(key, []).append(record.text[start:end])
+        if self.extra:
+            self._extras = cycle(map(Labelled.from_doc, read_docs(Path(self.extra), nlp.vocab)))

@@ -1,0 +1,1 @@
+"""Files to text, with the place of each character."""

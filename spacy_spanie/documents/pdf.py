@@ -1,0 +1,123 @@
+"""PDF text and page images, through PDFium."""
+
+import ctypes
+import io
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import numpy as np
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from ..errors import SpanieError
+from ..text import fold
+from . import limits
+from .document import Document
+from .layout import Line, body_lines, in_reading_order
+
+IMAGE_PIXELS = 1300  # along a page's longer side
+
+# Some fonts map kanji to the radicals that look the same. NFKC knows only the Kangxi ones.
+_REPAIRS = {code: fold(chr(code)) for code in range(0x2F00, 0x2FD6)} | str.maketrans(
+    "⺟⺠⻁⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲\x02\ufffe\r", "母民虎西長青食骨鬼麦黄斉歯竜亀--\n"
+)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
+    try:
+        with closing(pypdfium2.PdfDocument(data)) as pdf:
+            yield pdf
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise SpanieError("the PDF is encrypted; save a copy without its password") from None
+        raise SpanieError(f"the file is damaged or is not a PDF: {error}") from None
+
+
+def read_pdf(data: bytes) -> Document:
+    pages, n_characters = [], 0
+    with _opened(data) as pdf:
+        limits.check(len(pdf), limits.MAX_PAGES, "pages")
+        for index in range(len(pdf)):
+            with closing(pdf[index]) as page, closing(page.get_textpage()) as layer:
+                n_characters += layer.count_chars()
+                limits.check(n_characters, limits.MAX_CHARACTERS, "characters")
+                pages.append(in_reading_order(_lines(page, layer, index + 1)))
+    lines = body_lines(pages)
+    if not lines:
+        raise SpanieError("the PDF has no text layer; run OCR on it first, with OCRmyPDF for one")
+    with_text = {int(line.places[0, 0]) for line in lines}
+    line_end = np.zeros((1, 5), dtype=np.float32)
+    return Document(
+        "".join(line.text + "\n" for line in lines),
+        [f"page {n} has no text layer" for n in range(1, len(pages) + 1) if n not in with_text],
+        np.concatenate([rows for line in lines for rows in (line.places, line_end)]),
+    )
+
+
+def render_pages(data: bytes, numbers: list[int]) -> dict[int, tuple[float, float, bytes]]:
+    """The width and height in points, and a WebP image, of each of these pages."""
+    images = {}
+    with _opened(data) as pdf:
+        for number in numbers:
+            with closing(pdf[number - 1]) as page:
+                width, height = page.get_size()
+                file = io.BytesIO()
+                image = page.render(scale=IMAGE_PIXELS / max(width, height)).to_pil()
+                image.save(file, "WEBP", quality=60, method=1)
+                images[number] = (width, height, file.getvalue())
+    return images
+
+
+def _lines(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage, number: int) -> list[Line]:
+    text, indices = _characters(layer)
+    is_ink = np.array([not character.isspace() for character in text], dtype=bool)
+    if not is_ink.any():
+        return []
+    left, bottom, right, top = page.get_bbox()
+    edges = _edges(layer, indices[is_ink].tolist())
+    shares = np.zeros((len(text), 4), dtype=np.float32)
+    shares[is_ink] = (edges - (left, top, left, top)) / ((right - left or 1, bottom - top or 1) * 2)
+    places = np.zeros((len(text), 5), dtype=np.float32)
+    places[is_ink, 0] = number
+    places[:, 1:] = _turn(shares, page.get_rotation() // 90) * (page.get_size() * 2)
+    across, down = np.median(np.diff(shares[is_ink, :2], axis=0, append=0), axis=0)
+    quarters = (0 if across >= 0 else 2) if abs(across) >= abs(down) else (3 if down > 0 else 1)
+    upright = _turn(shares, quarters)
+    lines = []
+    for match in re.finditer(r"\S(?:.*\S)?", text):
+        rows = slice(*match.span())
+        ink = upright[rows][is_ink[rows]]
+        box = [*ink[:, :2].min(axis=0).tolist(), *ink[:, 2:].max(axis=0).tolist()]
+        lines.append(Line(match[0], places[rows], *box))
+    return lines
+
+
+def _characters(layer: pypdfium2.PdfTextPage) -> tuple[str, np.ndarray]:
+    """The page's text, and PDFium's index of each character."""
+    get_unicode, handle = pdfium.FPDFText_GetUnicode, layer.raw
+    codes = np.array([get_unicode(handle, i) for i in range(layer.count_chars())], dtype=np.uint32)
+    is_high, is_low = codes >> 10 == 0xD800 >> 10, codes >> 10 == 0xDC00 >> 10
+    pairs = np.flatnonzero(is_high[:-1] & is_low[1:])
+    codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
+    is_text = ((codes >= 32) | np.isin(codes, (2, 9, 10, 13))) & (codes >> 11 != 0xD800 >> 11)
+    indices = np.flatnonzero(is_text & (codes <= 0x10FFFF))
+    return codes[indices].astype("<u4").tobytes().decode("utf-32-le").translate(_REPAIRS), indices
+
+
+def _edges(layer: pypdfium2.PdfTextPage, indices: list[int]) -> np.ndarray:
+    """Each character's left, top, right and bottom, in the PDF's own coordinates."""
+    get_box, handle = pdfium.FPDFText_GetLooseCharBox, layer.raw
+    boxes = (pdfium.FS_RECTF * len(indices))()
+    for index, box in zip(indices, boxes, strict=True):
+        get_box(handle, index, ctypes.byref(box))
+    return np.frombuffer(boxes, dtype=np.float32).reshape(-1, 4)
+
+
+def _turn(boxes: np.ndarray, quarters: int) -> np.ndarray:
+    """Boxes, in shares of the page, after the page is turned clockwise."""
+    for _ in range(quarters):
+        left, top, right, bottom = boxes.T
+        boxes = np.stack([1 - bottom, left, 1 - top, right], axis=1)
+    return boxes

@@ -1,0 +1,105 @@
+"""The part of a document that the model reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
+from spacy.tokens import Doc
+
+from .text import fold
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Bools = NDArray[np.bool_]
+
+_fold_word = lru_cache(maxsize=2**15)(fold)
+
+
+class Gap(IntEnum):
+    """What stands between a word and the one before it."""
+
+    NONE = 0
+    SPACE = 1
+    LINE = 2
+    SKIPPED = 3
+    EDGE = 4  # the start or end of the document
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Some of a document's tokens, without whitespace tokens, in order.
+
+    Every array has a row for each word. `gaps` has one more, for what follows the last.
+    """
+
+    doc: Doc
+    words: list[str]  # folded
+    tokens: Ints  # indices into `doc`
+    starts: Ints  # character offsets
+    ends: Ints
+    gaps: Ints
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @classmethod
+    def of(cls, doc: Doc, ranges: Ints | None = None) -> Self:
+        """The words that touch sorted, disjoint character `ranges` (n, 2); by default, all."""
+        table = doc.to_array([IDX, LENGTH, IS_SPACE, SPACY, ORTH]).reshape(-1, 5)
+        starts, lengths, is_space, _ = table[:, :4].astype(np.int64).T
+        strings = doc.vocab.strings
+        breaks_line = np.zeros(len(doc), dtype=np.int64)
+        breaks_line[is_space == 1] = [
+            strings[orth].splitlines() != [strings[orth]]
+            for orth in table[is_space == 1, 4].tolist()
+        ]
+        tokens = np.flatnonzero(is_space == 0)
+        starts, ends = starts[tokens], (starts + lengths)[tokens]
+        gaps = np.full(len(tokens) + 1, Gap.EDGE.value)
+        gaps[1:-1] = np.where(
+            np.diff(np.cumsum(breaks_line)[tokens]) > 0, Gap.LINE, starts[1:] > ends[:-1]
+        )
+        if ranges is not None:
+            touched = np.searchsorted(ranges[:, 0], ends) > np.searchsorted(
+                ranges[:, 1], starts, side="right"
+            )
+            gaps[1:][~touched] = gaps[:-1][~touched] = Gap.SKIPPED
+            kept = np.flatnonzero(touched)
+            gaps = np.append(gaps[kept], gaps[-1])
+            tokens, starts, ends = tokens[kept], starts[kept], ends[kept]
+        words = [_fold_word(strings[orth]) for orth in table[tokens, 4].tolist()]
+        return cls(doc, words, tokens, starts, ends, gaps)
+
+    def __getitem__(self, rows: slice) -> Self:
+        start, stop, _ = rows.indices(len(self))
+        return type(self)(
+            self.doc,
+            self.words[rows],
+            self.tokens[rows],
+            self.starts[rows],
+            self.ends[rows],
+            self.gaps[start : stop + 1],
+        )
+
+    def rows(self, start: int, end: int) -> tuple[int, int]:
+        """The rows [first, stop) of the words that touch a character range."""
+        return (
+            int(np.searchsorted(self.ends, start, side="right")),
+            int(np.searchsorted(self.starts, end)),
+        )
+
+    def passages(self, size: int, margin: int = 48) -> Iterator[tuple[slice, slice]]:
+        """Cut into even passages of at most `size` words, plus a margin of context each side.
+
+        Yields each passage's rows, and the rows within it that are not margin.
+        """
+        count = -(-len(self) // size)
+        for i in range(count):
+            start, stop = len(self) * i // count, len(self) * (i + 1) // count
+            first = max(0, start - margin)
+            yield slice(first, min(len(self), stop + margin)), slice(start - first, stop - first)

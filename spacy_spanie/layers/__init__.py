@@ -1,0 +1,1 @@
+"""PyTorch modules and the Thinc architectures that wrap them."""

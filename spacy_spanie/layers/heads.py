@@ -1,0 +1,61 @@
+"""The pointer and the tagger. Equation numbers are those of the SpanIE paper."""
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from spacy.util import registry
+from torch import Tensor, nn
+
+from ..decoding.tags import OUTSIDE, Scheme
+
+
+@registry.misc("spacy_spanie.Pointer.v1")
+def configure_pointer(query_width: int = 16) -> Callable[[int, int], "Pointer"]:
+    return partial(Pointer, query_width=query_width)
+
+
+@registry.misc("spacy_spanie.Tagger.v1")
+def configure_tagger(
+    shared: bool = False, crf: bool = False, crf_lr_scale: float = 10.0
+) -> Callable[[int, int], "Tagger"]:
+    return partial(Tagger, shared=shared, crf=crf, crf_lr_scale=crf_lr_scale)
+
+
+class Pointer(nn.Module):
+    """A learned query for each field, with its own start and end attention."""
+
+    def __init__(self, width: int, n_fields: int, *, query_width: int):
+        super().__init__()
+        self.queries = nn.Parameter(torch.randn(n_fields, query_width) / query_width**0.5)
+        self.attention = nn.Parameter(torch.randn(n_fields, 2, query_width, width) / width**0.5)
+        self.no_answer = nn.Parameter(torch.zeros(n_fields, 2))
+
+    def forward(self, vectors: Tensor) -> dict[str, Tensor]:
+        """Eq. 2 and 3 before the softmax: vᵀWh, (n_words, n_fields, 2)."""
+        keys = (self.queries[:, None, :, None] * self.attention).sum(dim=2)
+        logits = (vectors @ keys.flatten(0, 1).T).reshape(-1, len(self.queries), 2)
+        return {"pointer": logits, "no_answer": self.no_answer * 1}
+
+
+class Tagger(nn.Module):
+    """A softmax over each layer's tags, and optionally the transitions of a CRF."""
+
+    def __init__(self, width: int, n_fields: int, *, shared: bool, crf: bool, crf_lr_scale: float):
+        super().__init__()
+        self.scheme = Scheme(n_fields, shared)
+        n_tags = self.scheme.n_tags
+        self.dense = nn.Linear(width, self.scheme.n_layers * n_tags)
+        with torch.no_grad():
+            self.dense.bias[OUTSIDE::n_tags] = 5.0  # nearly every word is outside
+        self.transitions = nn.Parameter(torch.zeros(n_tags, n_tags)) if crf else None
+        self.crf_lr_scale = crf_lr_scale
+
+    def forward(self, vectors: Tensor) -> dict[str, Tensor]:
+        """Eq. 5, normalised over tags: log-probabilities (n_words, n_layers, n_tags)."""
+        logits = self.dense(vectors).reshape(-1, self.scheme.n_layers, self.scheme.n_tags)
+        scores = {"tags": logits.log_softmax(dim=2)}
+        if self.transitions is not None:
+            # Adam moves each weight about as far, so a factor here is a factor on the rate.
+            scores["transitions"] = self.transitions * self.crf_lr_scale
+        return scores

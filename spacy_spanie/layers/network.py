@@ -1,0 +1,82 @@
+"""Everything above the encoder, as one PyTorch module with a Thinc shim."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+import safetensors.torch
+import srsly
+import torch
+from thinc.api import PyTorchShim, get_torch_default_device
+from torch import Tensor, nn
+
+from ..decoding.tags import Scheme
+from .features import WordFeatures
+
+ALPHA_MARGIN = 0.05  # left free, α runs to the end that drops the larger loss
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parts:
+    """What a config chose. Modules are built once the widths and fields are known."""
+
+    features: WordFeatures | None
+    context: Callable[[int], Any] | None
+    pointer: Callable[[int, int], Any] | None
+    tagger: Callable[[int, int], Any] | None
+    learn_alpha: bool
+
+
+class Network(nn.Module):
+    def __init__(self, parts: Parts, width: int, n_fields: int):
+        super().__init__()
+        self.features = parts.features.build() if parts.features else None
+        width += self.features.width if self.features else 0
+        self.context = parts.context(width) if parts.context else None
+        width = self.context.width if self.context else width
+        self.pointer = parts.pointer(width, n_fields) if parts.pointer else None
+        self.tagger = parts.tagger(width, n_fields) if parts.tagger else None
+        self.alpha = nn.Parameter(torch.zeros(1)) if parts.learn_alpha else None
+        self.dropout = nn.Dropout(0.0)
+        self.scheme: Scheme = self.tagger.scheme if self.tagger else Scheme(n_fields)
+
+    def forward(self, vectors: Tensor, feature_ids: Tensor | None = None) -> dict[str, Tensor]:
+        """The heads' scores for one passage, from `vectors` (n_words, width)."""
+        if self.features:
+            vectors = torch.cat([vectors, self.features(feature_ids)], dim=1)
+        if self.context:
+            vectors = self.context(self.dropout(vectors))
+        vectors = self.dropout(vectors)
+        scores: dict[str, Tensor] = {}
+        for head in filter(None, (self.pointer, self.tagger)):
+            scores |= head(vectors)
+        if self.alpha is not None:
+            scores["alpha"] = ALPHA_MARGIN + (1 - 2 * ALPHA_MARGIN) * self.alpha.sigmoid()
+        return scores
+
+
+class NetworkShim(PyTorchShim):
+    """Builds the network when its sizes are known, and stores it without pickle."""
+
+    def __init__(self, parts: Parts):
+        super().__init__(None)
+        self.parts = parts
+
+    @property
+    def network(self) -> Network | None:
+        return self._model
+
+    def build(self, *, width: int, n_fields: int) -> None:
+        self.cfg = {"width": width, "n_fields": n_fields}
+        self._model = Network(self.parts, width, n_fields).to(get_torch_default_device())
+
+    def to_bytes(self) -> bytes:
+        state = safetensors.torch.save(self._model.state_dict()) if self.cfg else b""
+        return srsly.msgpack_dumps({"config": self.cfg, "state": state})
+
+    def from_bytes(self, bytes_data: bytes) -> Self:
+        message: Any = srsly.msgpack_loads(bytes_data)
+        if message["config"]:
+            self.build(**message["config"])
+            self._model.load_state_dict(safetensors.torch.load(message["state"]))
+        return self

@@ -1,0 +1,92 @@
+"""Words to windows of wordpieces, and the windows' vectors back to words."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..excerpt import Excerpt, Floats, Gap, Ints
+from ..text import UNSPACED
+
+SpanGetter = Callable[[list[Any]], list[list[Any]]]
+SKIP_MARK = "…"
+
+_is_unspaced = re.compile(f"[{UNSPACED}]").match
+
+
+def split_words(tokenizer: Any, excerpt: Excerpt, line_mark: str) -> tuple[Ints, Ints, Ints]:
+    """The wordpiece ids of an excerpt, and each word's range [first, stop) in them."""
+    words = excerpt.words
+    separators = [""] * len(words)
+    for row in np.flatnonzero(excerpt.gaps[1:-1]).tolist():
+        gap = excerpt.gaps[row + 1]
+        if gap == Gap.SKIPPED:
+            separators[row] = f" {SKIP_MARK} "
+        elif gap == Gap.LINE and line_mark:
+            separators[row] = f" {line_mark} "
+        # Next to Japanese, whitespace is layout: 件 名 and a wrapped line read as unbroken text.
+        elif not (_is_unspaced(words[row][-1:]) or _is_unspaced(words[row + 1])):
+            separators[row] = " "
+    parts = list(chain.from_iterable(zip(words, separators, strict=True)))
+    if not tokenizer.is_fast:  # MeCab's gives no offsets
+        pieces = [tokenizer.encode(part, add_special_tokens=False) if part else [] for part in parts]
+        bounds = np.cumsum([0, *map(len, pieces)])
+        return np.fromiter(chain(*pieces), dtype=np.int64), bounds[:-1:2], bounds[1::2]
+    encoded = tokenizer(
+        "".join(parts), add_special_tokens=False, return_offsets_mapping=True, verbose=False
+    )
+    offsets = np.array(encoded["offset_mapping"], dtype=np.int64).reshape(-1, 2)
+    bounds = np.cumsum([0, *map(len, parts)])
+    first = np.searchsorted(offsets[:, 1], bounds[:-1:2], side="right")
+    stop = np.maximum(first, np.searchsorted(offsets[:, 0], bounds[1::2]))
+    return np.array(encoded["input_ids"], dtype=np.int64), first, stop
+
+
+def special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:
+    """The ids that this encoder expects before and after a window."""
+    encoded = tokenizer("a", return_special_tokens_mask=True)
+    ids, is_special = encoded["input_ids"], encoded["special_tokens_mask"]
+    return ids[: is_special.index(0)], ids[len(ids) - is_special[::-1].index(0) :]
+
+
+class Windows:
+    """An excerpt as strided windows that count wordpieces, so that no word is cut off."""
+
+    def __init__(self, tokenizer: Any, excerpt: Excerpt, get_spans: SpanGetter, line_mark: str):
+        ids, first, stop = split_words(tokenizer, excerpt, line_mark)
+        before, after = special_ids(tokenizer)
+        # The span getter only measures and slices what it is given.
+        self.ranges = [slice(span.start, span.stop) for span in get_spans([range(len(ids))])[0]]
+        self.inputs: list[Ints] = [
+            np.array([*before, *ids[span].tolist(), *after]) for span in self.ranges
+        ]
+        self._n_before = len(before)
+        coverage = np.zeros(len(ids), dtype=np.float32)
+        for span in self.ranges:
+            coverage[span] += 1
+        counts = stop - first
+        row_starts = np.cumsum([0, *counts.tolist()])
+        columns = np.arange(row_starts[-1]) + np.repeat(first - row_starts[:-1], counts)
+        weights = 1 / (np.repeat(counts, counts).astype(np.float32) * coverage[columns])
+        self._mean = csr_array((weights, columns, row_starts), shape=(len(excerpt), len(ids)))
+
+    def pool(self, hidden: Sequence[Floats], width: int) -> Floats:
+        """Eq. 4: average each wordpiece over its windows, then each word over its wordpieces."""
+        total = np.zeros((self._mean.shape[1], width), dtype=np.float32)
+        for span, vectors in zip(self.ranges, hidden, strict=True):
+            total[span] += vectors[self._inner(span)]
+        return self._mean @ total
+
+    def unpool(self, d_words: Floats) -> list[Floats]:
+        """The gradient of `pool` for each window."""
+        d_total = self._mean.T @ d_words
+        d_hidden = [np.zeros((len(ids), d_words.shape[1]), np.float32) for ids in self.inputs]
+        for span, d_vectors in zip(self.ranges, d_hidden, strict=True):
+            d_vectors[self._inner(span)] = d_total[span]
+        return d_hidden
+
+    def _inner(self, span: slice) -> slice:
+        return slice(self._n_before, self._n_before + span.stop - span.start)

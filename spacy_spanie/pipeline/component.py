@@ -1,0 +1,313 @@
+"""The `spanie_ner` pipe."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import srsly
+import torch
+from scipy.special import expit, logit
+from spacy import util
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example, minibatch_by_words, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer, set_dropout_rate, torch2xp, xp2torch
+
+from ..annotations import SCORES, mentions, unsure_mentions
+from ..decoding.decoders import DECODERS, PER_WORD, Found, Scores
+from ..decoding.tags import Piece
+from ..errors import SpanieError
+from ..excerpt import Excerpt, Gap
+from ..layers.architecture import SpanIE, network_of, shim_of
+from ..layers.compiled import CompiledModel
+from ..layers.encoder import STRIDED
+from ..layers.losses import joint_loss
+from ..schema import Field, Schema
+from .gold import gold_in, schema_for
+from .screen import Screen
+from .threads import in_threads
+
+FORMAT = 1  # of the saved pipe
+PASSAGE_WORDS = 2048  # the most that the model holds at once, whatever a document's length
+GRAPHS = ("encoder", "network")
+
+# Thinc switches a module to evaluation and back around each call.
+_torch_lock = threading.Lock()
+
+
+class SpanieNer(TrainablePipe):
+    """Writes each field's spans to `doc.spans[key]`. See docs/api.md."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: SpanIE,
+        name: str,
+        *,
+        screen: Screen,
+        decoder: str,
+        encoder_lr_scale: float,
+        head_lr_scale: float,
+        use_onnx: bool,
+        n_threads: int,
+        scorer: Callable | None,
+    ):
+        if decoder not in DECODERS:
+            raise SpanieError(f"No decoder is called {decoder!r}. Use one of {list(DECODERS)}.")
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.scorer = scorer
+        self.cfg: dict[str, Any] = {"format": FORMAT, "schema": None, "calibration": None}
+        self.screen = screen
+        self.decoder = decoder
+        self.encoder_lr_scale = encoder_lr_scale
+        self.head_lr_scale = head_lr_scale
+        self.use_onnx = use_onnx
+        self.n_threads = n_threads
+        self.compiled: CompiledModel | None = None
+        self._schema: Schema | None = None
+
+    @property
+    def schema(self) -> Schema:
+        if self._schema is None:
+            raise SpanieError(f"`{self.name}` has no fields. Call `nlp.initialize()` first.")
+        return self._schema
+
+    @schema.setter
+    def schema(self, schema: Schema) -> None:
+        self._schema = schema
+        self.cfg["schema"] = schema.to_dict()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self._schema.keys) if self._schema else ()
+
+    def add_label(self, label: str) -> int:
+        if label in self.labels:
+            return 0
+        if shim_of(self.model).network is not None:
+            raise SpanieError(f"`{self.name}` is initialized, so it cannot gain {label!r}.")
+        self.schema = Schema((*(self._schema.fields if self._schema else ()), Field(label)))
+        return 1
+
+    # Extraction
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Documents are read one to a thread, so `batch_size` has no effect."""
+        handle_error = self.get_error_handler()
+        n_threads = self._count_threads() if self._runs_onnx() else 1
+        for doc, found in in_threads(self._find, stream, n_threads):
+            try:
+                self.set_annotations([doc], [found.result()])
+            except Exception as error:
+                handle_error(self.name, self, [doc], error)
+            else:
+                yield doc
+
+    def predict(self, docs: Iterable[Doc]) -> list[Found]:
+        """Each document's spans, in tokens, with their probabilities."""
+        n_threads = self._count_threads()
+        with ThreadPoolExecutor(n_threads) as pool:
+            return [self._find(doc, pool.map if n_threads > 1 else map) for doc in docs]
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Found]) -> None:
+        keys = self.schema.keys
+        groups = {key: [key] for key in keys} | self.schema.groups
+        for doc, found in zip(docs, predictions, strict=True):
+            in_order = sorted(found)
+            for name, members in groups.items():
+                pieces = [piece for piece in in_order if keys[piece.field] in members]
+                spans = [Span(doc, start, stop, keys[field]) for start, stop, field in pieces]
+                attrs = {SCORES: [found[piece] for piece in pieces]}
+                doc.spans[name] = SpanGroup(doc, name=name, attrs=attrs, spans=spans)
+
+    def _find(self, doc: Doc, map_windows: Callable = map) -> Found:
+        scheme = network_of(self.model).scheme
+        excerpt = Excerpt.of(doc, self.screen.keep(doc.text))
+        if not len(excerpt):
+            return {}
+        found = DECODERS[self.decoder](self._score(excerpt, map_windows), scheme)
+        scores = np.clip(list(found.values()), 1e-6, 1 - 1e-6)
+        if self.cfg["calibration"]:
+            slope, intercept = self.cfg["calibration"]
+            scores = expit(slope * logit(scores) + intercept)
+        # A span never takes in text that the model has not read.
+        skips = np.flatnonzero(excerpt.gaps == Gap.SKIPPED).tolist()
+        in_tokens = {}
+        for (start, stop, field), score in zip(found, scores.tolist(), strict=True):
+            cuts = skips[np.searchsorted(skips, start, "right") : np.searchsorted(skips, stop)]
+            for first, end in zip([start, *cuts], [*cuts, stop], strict=True):
+                tokens = excerpt.tokens[[first, end - 1]].tolist()
+                in_tokens[Piece(tokens[0], tokens[1] + 1, field)] = score
+        return in_tokens
+
+    def _score(self, excerpt: Excerpt, map_windows: Callable) -> Scores:
+        """The scores of a whole excerpt, stitched from those of its passages."""
+        scores: dict[str, Any] = {}
+        parts: dict[str, list] = {}
+        for rows, inner in excerpt.passages(self._passage_words(excerpt)):
+            if self.compiled and self._runs_onnx():
+                scores = self.compiled.predict(excerpt[rows], map_windows)
+            else:
+                with _torch_lock:
+                    output = self.model.predict([excerpt[rows]])[0]
+                scores = {name: self.model.ops.to_numpy(array) for name, array in output.items()}
+            for name in scores.keys() & PER_WORD:
+                parts.setdefault(name, []).append(scores[name][inner])
+        return scores | {name: np.concatenate(arrays) for name, arrays in parts.items()}
+
+    def _runs_onnx(self) -> bool:
+        return bool(self.compiled and self.use_onnx and self.model.ops.device_type == "cpu")
+
+    def _count_threads(self) -> int:
+        return self.n_threads or torch.get_num_threads()
+
+    def _is_inline(self) -> bool:
+        return self.model.get_ref("encoder").name == STRIDED
+
+    def _passage_words(self, excerpt: Excerpt) -> int:
+        """Other encoders than the inline one compute whole documents anyway."""
+        return PASSAGE_WORDS if self._is_inline() else max(1, len(excerpt))
+
+    # Training
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        schema: str | None = None,
+        corpus: Callable | None = None,
+    ) -> None:
+        """Choose the fields, fit the screen and build the model.
+
+        spaCy shows only 100 examples of a streamed corpus, so a config passes `corpus` too.
+        """
+        docs = [example.reference for example in (corpus(nlp) if corpus else get_examples())]
+        given = Schema.load(schema) if schema else self._schema
+        # Without data, `nlp.initialize()` makes up one unlabelled example.
+        self.schema = schema_for(docs if len(docs) > 1 or (docs and docs[0].spans) else [], given)
+        keys = self.schema.keys
+        self.screen.fit((doc.text, mentions(doc, keys) + unsure_mentions(doc, keys)) for doc in docs)
+        self.model.set_dim("nO", len(keys), force=True)
+        self.model.initialize(X=[Excerpt.of(doc) for doc in docs[:200] if len(doc)])
+        self.compiled = self.cfg["calibration"] = None
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        validate_examples(examples, "SpanieNer.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        set_dropout_rate(self.model, drop)
+        lessons = [lesson for example in examples for lesson in self._lessons(example)]
+        # A listener takes the batch that its transformer saw, in one piece.
+        limit = PASSAGE_WORDS if self._is_inline() else sum(map(len, examples))
+        for batch in minibatch_by_words(lessons, limit, get_length=lambda pair: len(pair[0])):
+            passages, references = map(list, zip(*batch, strict=True))
+            if any(map(len, passages)):
+                scores, backprop = self.model.begin_update(passages)
+                loss, d_scores = self._get_loss(passages, references, scores)
+                backprop(d_scores)
+                losses[self.name] += loss
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
+
+    def _lessons(self, example: Example) -> list[tuple[Excerpt, Doc]]:
+        doc, reference = example.predicted, example.reference
+        text = doc.text
+        if text != reference.text:
+            raise SpanieError(f"An example's two texts differ. It starts: {text[:40]!r}")
+        excerpt = Excerpt.of(doc, self.screen.keep(text, mentions(reference, self.schema.keys)))
+        if not self._is_inline():
+            return [(excerpt, reference)]
+        return [(excerpt[rows], reference) for rows, _ in excerpt.passages(PASSAGE_WORDS)]
+
+    def _get_loss(
+        self, passages: list[Excerpt], references: list[Doc], scores: list[dict[str, Any]]
+    ) -> tuple[float, list[dict[str, Any]]]:
+        scheme, total, d_scores = network_of(self.model).scheme, 0.0, []
+        for passage, reference, arrays in zip(passages, references, scores, strict=True):
+            tensors = {name: xp2torch(array, requires_grad=True) for name, array in arrays.items()}
+            if tensors:
+                loss = joint_loss(tensors, gold_in(passage, reference, self.schema.keys), scheme)
+                loss.backward()
+                total += loss.item()
+            d_scores.append({name: torch2xp(tensor.grad) for name, tensor in tensors.items()})
+        return total, d_scores
+
+    def finish_update(self, sgd: Any) -> None:
+        """Step the encoder and the heads, each at its own share of the learning rate."""
+        encoder_sgd: Any = partial(sgd, lr_scale=self.encoder_lr_scale)
+        head_sgd: Any = partial(sgd, lr_scale=self.head_lr_scale)
+        self.model.get_ref("encoder").finish_update(encoder_sgd)
+        shim_of(self.model).finish_update(head_sgd)
+        self.compiled = self.cfg["calibration"] = None  # both belong to the old weights
+
+    # Serialization
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        parts = self._writers() | {"vocab": lambda: self.vocab.to_bytes(exclude=exclude)}
+        return util.to_bytes(parts, exclude)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        parts: Any = srsly.msgpack_loads(bytes_data)
+        if "vocab" in parts and "vocab" not in exclude:
+            self.vocab.from_bytes(parts["vocab"], exclude=exclude)
+        return self._load({name: data for name, data in parts.items() if name not in exclude})
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        folder = Path(path)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in GRAPHS:
+            (folder / f"{name}.onnx").unlink(missing_ok=True)
+        for name, write in self._writers().items():
+            if name not in exclude:
+                (folder / name).write_bytes(write())
+        if "vocab" not in exclude:
+            self.vocab.to_disk(folder / "vocab", exclude=exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        folder = Path(path)
+        if "vocab" not in exclude and (folder / "vocab").exists():
+            self.vocab.from_disk(folder / "vocab", exclude=exclude)
+        graphs = [file.name for file in folder.glob("*.onnx")]
+        names = {"cfg", "screen", "model", *graphs} - set(exclude)
+        return self._load({name: (folder / name).read_bytes() for name in names})
+
+    def _writers(self) -> dict[str, Callable[[], bytes]]:
+        graphs = self.compiled.graphs if self.compiled else {}
+        return {
+            "cfg": lambda: srsly.json_dumps(self.cfg, indent=2).encode(),
+            "screen": self.screen.to_bytes,
+            "model": self.model.to_bytes,
+        } | {f"{name}.onnx": partial(bytes, graph) for name, graph in graphs.items()}
+
+    def _load(self, parts: dict[str, bytes]) -> Self:
+        if "cfg" in parts:
+            cfg: Any = srsly.json_loads(parts["cfg"])
+            if cfg["format"] > FORMAT:
+                raise SpanieError("A newer spacy-spanie saved this model. Upgrade to load it.")
+            self.cfg = cfg
+            self._schema = Schema.from_dict(cfg["schema"]) if cfg["schema"] else None
+        if "screen" in parts:
+            self.screen.from_bytes(parts["screen"])
+        if "model" in parts:
+            self.model.from_bytes(parts["model"])
+        graphs = {name: parts[f"{name}.onnx"] for name in GRAPHS if f"{name}.onnx" in parts}
+        self.compiled = CompiledModel(self.model, graphs) if len(graphs) == len(GRAPHS) else None
+        return self

@@ -1,0 +1,52 @@
+"""The `spanie_ner` factory. Importing it registers every part that its config can name."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from thinc.api import Config, Model
+
+from ..layers import context, features, heads, listener  # noqa: F401
+from . import scorer  # noqa: F401
+from .component import SpanieNer
+
+DEFAULTS = Config().from_disk(Path(__file__).with_name("defaults.cfg"))["spanie_ner"]
+
+
+@Language.factory(
+    "spanie_ner",
+    assigns=["doc.spans"],
+    default_config=DEFAULTS,
+    default_score_weights={
+        "span_f": 1.0,
+        "span_p": 0.0,
+        "span_r": 0.0,
+        "first_span_f": 0.0,
+        "span_per_field": None,
+    },
+)
+def make_spanie_ner(
+    nlp: Language,
+    name: str,
+    model: Model,
+    screen: Any,
+    decoder: str,
+    encoder_lr_scale: float,
+    head_lr_scale: float,
+    use_onnx: bool,
+    n_threads: int,
+    scorer: Callable | None,  # noqa: F811
+) -> SpanieNer:
+    return SpanieNer(
+        nlp.vocab,
+        model,
+        name,
+        screen=screen,
+        decoder=decoder,
+        encoder_lr_scale=encoder_lr_scale,
+        head_lr_scale=head_lr_scale,
+        use_onnx=use_onnx,
+        n_threads=n_threads,
+        scorer=scorer,
+    )

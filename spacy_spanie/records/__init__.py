@@ -1,0 +1,1 @@
+"""Typed values, records and their writers."""

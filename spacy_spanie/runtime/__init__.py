@@ -1,0 +1,1 @@
+"""Running a trained pipeline: export, extraction, batches and serving."""

@@ -1,0 +1,106 @@
+"""The fields that a model extracts."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal, Self, get_args
+
+import yaml
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+
+from .errors import SpanieError
+from .text import decode, heading_key
+
+FieldType = Literal["text", "year", "date", "datetime", "phone", "money", "number", "duration"]
+DateOrder = Literal["DMY", "MDY"]
+FIELD_TYPES: tuple[str, ...] = get_args(FieldType)
+BUNDLED = Path(__file__).parent / "schemas"
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class Field:
+    """One thing to extract. `label` is its name in label files and for readers."""
+
+    key: str
+    label: str = ""
+    type: FieldType = "text"
+    group: str | None = None
+    description: str = ""
+    wraps: bool = True  # spans with only whitespace between them are one value
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class Schema:
+    """Fields in output order. `date_order` settles dates such as 03/04/2020."""
+
+    fields: tuple[Field, ...]
+    date_order: DateOrder | None = None
+
+    def __post_init__(self) -> None:
+        if not self.fields:
+            raise SpanieError("A schema needs at least one field.")
+        names = [*self.keys, *self.groups]
+        for name in names:
+            if not name.strip():
+                raise SpanieError("A field's key or group is blank. Give it a name.")
+            if names.count(name) > 1:
+                raise SpanieError(f"{name!r} names two fields or groups. Rename one.")
+
+    @property
+    def keys(self) -> list[str]:
+        return [field.key for field in self.fields]
+
+    @property
+    def groups(self) -> dict[str, list[str]]:
+        """Each group's name with the keys of its fields."""
+        groups: dict[str, list[str]] = {}
+        for field in self.fields:
+            if field.group is not None:
+                groups.setdefault(field.group, []).append(field.key)
+        return groups
+
+    def find(self, name: str) -> Field | None:
+        """The field with this key or label, whatever its case, width and spacing."""
+        wanted = heading_key(name)
+        exact = (field for field in self.fields if field.key == name)
+        alike = (
+            field
+            for field in self.fields
+            if wanted and wanted in (heading_key(field.key), heading_key(field.label))
+        )
+        return next(exact, None) or next(alike, None)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"fields": [asdict(field) for field in self.fields], "date_order": self.date_order}
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        try:
+            return TypeAdapter(cls).validate_python(data)
+        except ValidationError as error:
+            problems = (
+                f"{'.'.join(map(str, problem['loc'])) or 'schema'}: {problem['msg']}"
+                for problem in error.errors()
+            )
+            raise SpanieError("; ".join(problems)) from None
+
+    @classmethod
+    def from_keys(cls, keys: Iterable[str]) -> Self:
+        return cls(tuple(Field(key) for key in keys))
+
+    @classmethod
+    def load(cls, source: str | Path) -> Self:
+        """Read a YAML or JSON file, or a bundled schema by name, such as `bidding`."""
+        path = Path(source)
+        if re.fullmatch(r"\w+", str(source)) and not path.is_file():
+            path = BUNDLED / f"{source}.yml"
+        if not path.is_file():
+            names = ", ".join(sorted(file.stem for file in BUNDLED.glob("*.yml")))
+            raise SpanieError(f"No schema at {source}. Give a YAML file, or one of: {names}.")
+        try:
+            return cls.from_dict(yaml.safe_load(decode(path.read_bytes())))
+        except (yaml.YAMLError, ValueError, RecursionError) as error:
+            raise SpanieError(f"{path} is not a valid schema: {error}") from None

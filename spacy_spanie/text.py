@@ -1,0 +1,62 @@
+"""Spelling differences that the product ignores, and bytes to text."""
+
+import re
+import unicodedata
+
+from charset_normalizer import from_bytes
+
+from .errors import SpanieError
+
+# Scripts that are written without spaces between words, and their punctuation.
+UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
+ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+
+
+def fold(text: str) -> str:
+    """Make full-width, half-width and compatibility spellings alike."""
+    return unicodedata.normalize("NFKC", text)
+
+
+def fold_in_place(text: str) -> str:
+    """Fold the characters that stay one character, so that offsets still hold."""
+    folded = ((character, fold(character)) for character in set(text))
+    return text.translate({ord(old): new for old, new in folded if len(new) == 1})
+
+
+def squeeze(text: str) -> str:
+    """Fold the text and drop its whitespace."""
+    return "".join(fold(text).split())
+
+
+def heading_key(name: str) -> str:
+    """What is left of a tag or column name without case, spacing and required-field stars."""
+    return re.sub(r"[*_\-]", "", squeeze(name)).casefold()
+
+
+def decode(data: bytes) -> str:
+    """Text from bytes in any of `ENCODINGS`."""
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if match is None:
+        raise SpanieError("the file is not text in UTF-8, UTF-16, CP932 or EUC-JP")
+    return str(match)
+
+
+class SqueezedText:
+    """A text folded and without whitespace, which knows where each character came from."""
+
+    def __init__(self, original: str):
+        # A character goes with the combining marks after it: ｶﾞ folds to ガ.
+        clusters = list(re.finditer(r"\S[\u0300-\u036f\u3099\u309a\uff9e\uff9f]*", original))
+        parts = [squeeze(cluster[0]).casefold() for cluster in clusters]
+        self.text = "".join(parts)
+        self._origins = [c.span() for c, part in zip(clusters, parts, strict=True) for _ in part]
+
+    def origin(self, start: int, end: int) -> tuple[int, int]:
+        """The range in the original of a range in `text`."""
+        return self._origins[start][0], self._origins[end - 1][1]
+
+    def find(self, value: str) -> list[tuple[int, int]]:
+        """Each place of `value` in the original, whatever its width, case and spacing."""
+        wanted = SqueezedText(value).text
+        matches = re.finditer(re.escape(wanted), self.text) if wanted else ()
+        return [self.origin(*match.span()) for match in matches]
