@@ -1,3 +1,22 @@
 """Pull named fields out of long business documents with spaCy."""
 
+from importlib import import_module
+from typing import Any
+
 __version__ = "0.1.0"
+__all__ = ["Extractor", "SpanieError", "extract", "render", "write"]
+
+# Imported on first use, so that the command and the file readers start without PyTorch.
+_HOMES = {
+    "Extractor": "runtime.extractor",
+    "SpanieError": "errors",
+    "extract": "runtime.extractor",
+    "render": "records.notebook",
+    "write": "runtime.batch",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

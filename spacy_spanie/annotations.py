@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
 
 SCORES = "scores"  # in `SpanGroup.attrs`: one probability a span
+MOVED = "moved"  # in `SpanGroup.attrs`: [start, end, labelled start, labelled end] of each
 UNSURE = "unsure"  # in `SpanGroup.attrs`: character ranges that may or may not be the field
 
 
@@ -16,15 +18,29 @@ class Mention(NamedTuple):
     key: str
 
 
+def text_of(doc: Doc) -> str:
+    """`doc.text`, several times quicker, because it makes no `Token` objects."""
+    orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    words = {orth: doc.vocab.strings[orth] for orth in set(orths)}
+    return "".join([words[o] + " " if s else words[o] for o, s in zip(orths, spaces, strict=True)])
+
+
 def scored_mentions(doc: Doc, keys: list[str]) -> dict[Mention, float]:
-    """The spans of these fields with their scores. Gold spans score 1."""
+    """The spans of these fields with their scores. Gold spans score 1.
+
+    A gold span that was widened to whole tokens keeps its labelled offsets, so that a model
+    gets no credit for an answer that it cannot give.
+    """
     found = {}
     for key in keys:
         if key in doc.spans:
             group = doc.spans[key]
             scores = group.attrs.get(SCORES) or [1.0] * len(group)
+            moved = {(a, b): (start, end) for a, b, start, end in group.attrs.get(MOVED, ())}
             for span, score in zip(group, scores, strict=True):
-                found[Mention(span.start_char, span.end_char, key)] = score
+                place = span.start_char, span.end_char
+                start, end = moved.get(place, place)
+                found[Mention(start, end, key)] = score
     return found
 
 

@@ -93,6 +93,11 @@ class Excerpt:
             int(np.searchsorted(self.starts, end)),
         )
 
+    def sentences(self) -> Ints:
+        """For each word, the number of its sentence. A line break ends one too."""
+        is_last = (self.gaps[1:] >= Gap.LINE) | np.array([w in (".", "。") for w in self.words], bool)
+        return np.cumsum(is_last) - is_last
+
     def passages(self, size: int, margin: int = 48) -> Iterator[tuple[slice, slice]]:
         """Cut into even passages of at most `size` words, plus a margin of context each side.
 

@@ -10,12 +10,17 @@ import yaml
 from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 
 from .errors import SpanieError
-from .text import decode, heading_key
+from .text import decode, fold, heading_key
 
 FieldType = Literal["text", "year", "date", "datetime", "phone", "money", "number", "duration"]
 DateOrder = Literal["DMY", "MDY"]
 FIELD_TYPES: tuple[str, ...] = get_args(FieldType)
 BUNDLED = Path(__file__).parent / "schemas"
+
+
+def key_for(label: str) -> str:
+    """A key in snake case: Revenue/Profit Sharing becomes revenue_profit_sharing."""
+    return "_".join(re.findall(r"[^\W_]+", fold(label).lower())) or label
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -75,6 +80,9 @@ class Schema:
 
     def to_dict(self) -> dict[str, Any]:
         return {"fields": [asdict(field) for field in self.fields], "date_order": self.date_order}
+
+    def save(self, path: Path) -> None:
+        path.write_text(yaml.safe_dump(self.to_dict(), allow_unicode=True, sort_keys=False), "utf-8")
 
     @classmethod
     def from_dict(cls, data: object) -> Self:

@@ -12,6 +12,14 @@ UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
 ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
 
 
+def require_unicode(text: str) -> None:
+    if surrogate := re.search("[\ud800-\udfff]", text):
+        raise SpanieError(
+            f"The text has a lone surrogate at character {surrogate.start()}. "
+            "Decode the file with its real encoding."
+        )
+
+
 def fold(text: str) -> str:
     """Make full-width, half-width and compatibility spellings alike."""
     return unicodedata.normalize("NFKC", text)

@@ -10,7 +10,7 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.vocab import Vocab
 
-from ..annotations import UNSURE, Mention, mentions, unsure_mentions
+from ..annotations import MOVED, UNSURE, Mention, mentions, text_of, unsure_mentions
 from ..errors import SpanieError
 
 SOURCE = "source"  # in `Doc.user_data`
@@ -30,7 +30,7 @@ class Labelled:
     def from_doc(cls, doc: Doc) -> Self:
         keys = list(doc.spans)
         source = doc.user_data.get(SOURCE, "")
-        return cls(source, doc.text, mentions(doc, keys), unsure_mentions(doc, keys))
+        return cls(source, text_of(doc), mentions(doc, keys), unsure_mentions(doc, keys))
 
     def annotate(self, doc: Doc) -> list[str]:
         """Put the answers on `doc`, at whole tokens. Returns a note for each that moved."""
@@ -54,6 +54,9 @@ class Labelled:
             if (span.start, span.end, key) not in placed:
                 placed.add((span.start, span.end, key))
                 doc.spans[key].append(span)
+                place = [span.start_char, span.end_char]
+                if (trimmed := [max(start, place[0]), min(end, place[1])]) != place:
+                    doc.spans[key].attrs.setdefault(MOVED, []).append(place + trimmed)
         return notes
 
 

@@ -11,6 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from .augment import augment
+from .formats import read_labels
 from .labelled import Labelled, read_docs
 
 
@@ -72,4 +73,4 @@ class Corpus:
                 if counts[key] == 1:
                     self._values.setdefault(key, []).append(record.text[start:end])
         if self.extra:
-            self._extras = cycle(map(Labelled.from_doc, read_docs(Path(self.extra), nlp.vocab)))
+            self._extras = cycle(read_labels(Path(self.extra))[0])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from ..errors import SpanieError
-from ..text import decode
+from ..text import decode, require_unicode
 from . import limits
 from .document import Document
 from .markup import read_docx, read_html
@@ -42,6 +42,7 @@ def read_document(name: str, data: bytes) -> Document:
 
 def checked(document: Document) -> Document:
     limits.check(len(document.text), limits.MAX_CHARACTERS, "characters")
+    require_unicode(document.text)
     if not document.text.strip():
         raise SpanieError("the document has no text")
     return document

@@ -68,9 +68,9 @@ def _forward(model: SpanIE, passages: list[Excerpt], is_train: bool) -> tuple[li
     inputs = [xp2torch(vectors, requires_grad=is_train, device=shim.device) for vectors in encoded]
     outputs = []
     for passage, vectors in zip(passages, inputs, strict=True):
-        features = shim.parts.features
-        ids = torch.from_numpy(features.extract(passage)).to(shim.device) if features else None
-        outputs.append(shim(ArgsKwargs((vectors, ids), {}), is_train)[0] if len(passage) else {})
+        arrays = shim.parts.inputs(passage)
+        rest = {name: torch.from_numpy(array).to(shim.device) for name, array in arrays.items()}
+        outputs.append(shim(ArgsKwargs((vectors,), rest), is_train)[0] if len(passage) else {})
 
     def backprop(d_scores: list[dict[str, Any]]) -> list[Excerpt]:
         for scores, gradients in zip(outputs, d_scores, strict=True):

@@ -55,8 +55,8 @@ class CompiledModel:
 
         windows = windows_of(strided, passage)
         hidden = list(map_windows(encode, windows.inputs))
-        inputs: dict[str, Any] = {"vectors": windows.pool(hidden, strided.get_dim("nO"))}
-        if features := shim_of(self.model).parts.features:
-            inputs["feature_ids"] = features.extract(passage)
+        arrays: dict[str, Any] = shim_of(self.model).parts.inputs(passage)
+        arrays["vectors"] = windows.pool(hidden, strided.get_dim("nO"))
+        inputs = {item.name: arrays[item.name] for item in network.get_inputs()}
         names = [output.name for output in network.get_outputs()]
         return dict(zip(names, network.run(None, inputs), strict=True))

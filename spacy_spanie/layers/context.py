@@ -3,26 +3,41 @@
 from collections.abc import Callable
 from functools import partial
 
+import torch
 from spacy.util import registry
 from torch import Tensor, nn
 
 
 @registry.misc("spacy_spanie.BiLSTM.v1")
-def configure_bilstm(hidden_width: int = 128, depth: int = 1) -> Callable[[int], "BiLSTM"]:
-    return partial(BiLSTM, hidden_width=hidden_width, depth=depth)
+def configure_bilstm(
+    hidden_width: int = 128, depth: int = 1, sentence_width: int = 0
+) -> Callable[[int], "BiLSTM"]:
+    return partial(BiLSTM, hidden_width=hidden_width, depth=depth, sentence_width=sentence_width)
 
 
 class BiLSTM(nn.Module):
-    def __init__(self, input_width: int, *, hidden_width: int, depth: int):
+    """With a `sentence_width`, each word also gets a summary of its sentence or line.
+
+    That lets the first word of a long clause know a telling word near its end.
+    """
+
+    def __init__(self, input_width: int, *, hidden_width: int, depth: int, sentence_width: int):
         super().__init__()
         self.width = 2 * hidden_width
+        self.summary = nn.Linear(input_width, sentence_width) if sentence_width else None
+        first_width = input_width + sentence_width
         self.layers = nn.ModuleList(
-            nn.LSTM(self.width if i else input_width, hidden_width, bidirectional=True)
+            nn.LSTM(self.width if i else first_width, hidden_width, bidirectional=True)
             for i in range(depth)
         )
 
-    def forward(self, vectors: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, sentences: Tensor) -> Tensor:
         """(n_words, input_width) to (n_words, width). Layers after the first are residual."""
+        if self.summary:
+            words = self.summary(vectors)
+            index = sentences[:, None].expand_as(words)
+            maxima = torch.zeros_like(words).scatter_reduce(0, index, words, "amax")
+            vectors = torch.cat([vectors, maxima[sentences]], dim=1)
         for i, layer in enumerate(self.layers):
             output = layer(vectors[:, None])[0][:, 0]
             vectors = vectors + output if i else output

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
 import safetensors.torch
 import srsly
 import torch
@@ -11,6 +12,7 @@ from thinc.api import PyTorchShim, get_torch_default_device
 from torch import Tensor, nn
 
 from ..decoding.tags import Scheme
+from ..excerpt import Excerpt, Ints
 from .features import WordFeatures
 
 ALPHA_MARGIN = 0.05  # left free, α runs to the end that drops the larger loss
@@ -26,6 +28,11 @@ class Parts:
     tagger: Callable[[int, int], Any] | None
     learn_alpha: bool
 
+    def inputs(self, passage: Excerpt) -> dict[str, Ints]:
+        """What `Network.forward` takes beside the encoder's vectors."""
+        ids = self.features.extract(passage) if self.features else np.zeros(len(passage), np.int64)
+        return {"feature_ids": ids, "sentences": passage.sentences()}
+
 
 class Network(nn.Module):
     def __init__(self, parts: Parts, width: int, n_fields: int):
@@ -40,12 +47,12 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(0.0)
         self.scheme: Scheme = self.tagger.scheme if self.tagger else Scheme(n_fields)
 
-    def forward(self, vectors: Tensor, feature_ids: Tensor | None = None) -> dict[str, Tensor]:
+    def forward(self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor) -> dict[str, Tensor]:
         """The heads' scores for one passage, from `vectors` (n_words, width)."""
         if self.features:
             vectors = torch.cat([vectors, self.features(feature_ids)], dim=1)
         if self.context:
-            vectors = self.context(self.dropout(vectors))
+            vectors = self.context(self.dropout(vectors), sentences)
         vectors = self.dropout(vectors)
         scores: dict[str, Tensor] = {}
         for head in filter(None, (self.pointer, self.tagger)):

@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 import srsly
 import torch
-from scipy.special import expit, logit
 from spacy import util
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -19,17 +18,18 @@ from spacy.training import Example, minibatch_by_words, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate, torch2xp, xp2torch
 
-from ..annotations import SCORES, mentions, unsure_mentions
+from ..annotations import SCORES, mentions, text_of
 from ..decoding.decoders import DECODERS, PER_WORD, Found, Scores
 from ..decoding.tags import Piece
 from ..errors import SpanieError
+from ..evaluation.calibration import calibrate
 from ..excerpt import Excerpt, Gap
 from ..layers.architecture import SpanIE, network_of, shim_of
 from ..layers.compiled import CompiledModel
 from ..layers.encoder import STRIDED
 from ..layers.losses import joint_loss
 from ..schema import Field, Schema
-from .gold import gold_in, schema_for
+from .gold import gold_in, likely_answers, schema_for
 from .screen import Screen
 from .threads import in_threads
 
@@ -102,7 +102,7 @@ class SpanieNer(TrainablePipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Documents are read one to a thread, so `batch_size` has no effect."""
         handle_error = self.get_error_handler()
-        n_threads = self._count_threads() if self._runs_onnx() else 1
+        n_threads = self.count_threads() if self._runs_onnx() else 1
         for doc, found in in_threads(self._find, stream, n_threads):
             try:
                 self.set_annotations([doc], [found.result()])
@@ -113,7 +113,9 @@ class SpanieNer(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> list[Found]:
         """Each document's spans, in tokens, with their probabilities."""
-        n_threads = self._count_threads()
+        # A lone call spreads its windows over the cores. Threads of the caller's share them.
+        is_lone = threading.current_thread() is threading.main_thread()
+        n_threads = self.count_threads() if is_lone else 1
         with ThreadPoolExecutor(n_threads) as pool:
             return [self._find(doc, pool.map if n_threads > 1 else map) for doc in docs]
 
@@ -130,18 +132,15 @@ class SpanieNer(TrainablePipe):
 
     def _find(self, doc: Doc, map_windows: Callable = map) -> Found:
         scheme = network_of(self.model).scheme
-        excerpt = Excerpt.of(doc, self.screen.keep(doc.text))
+        excerpt = Excerpt.of(doc, self.screen.keep(text_of(doc)))
         if not len(excerpt):
             return {}
         found = DECODERS[self.decoder](self._score(excerpt, map_windows), scheme)
-        scores = np.clip(list(found.values()), 1e-6, 1 - 1e-6)
-        if self.cfg["calibration"]:
-            slope, intercept = self.cfg["calibration"]
-            scores = expit(slope * logit(scores) + intercept)
+        scores = calibrate(list(found.values()), self.cfg["calibration"])
         # A span never takes in text that the model has not read.
         skips = np.flatnonzero(excerpt.gaps == Gap.SKIPPED).tolist()
         in_tokens = {}
-        for (start, stop, field), score in zip(found, scores.tolist(), strict=True):
+        for (start, stop, field), score in zip(found, scores, strict=True):
             cuts = skips[np.searchsorted(skips, start, "right") : np.searchsorted(skips, stop)]
             for first, end in zip([start, *cuts], [*cuts, stop], strict=True):
                 tokens = excerpt.tokens[[first, end - 1]].tolist()
@@ -166,7 +165,7 @@ class SpanieNer(TrainablePipe):
     def _runs_onnx(self) -> bool:
         return bool(self.compiled and self.use_onnx and self.model.ops.device_type == "cpu")
 
-    def _count_threads(self) -> int:
+    def count_threads(self) -> int:
         return self.n_threads or torch.get_num_threads()
 
     def _is_inline(self) -> bool:
@@ -183,19 +182,19 @@ class SpanieNer(TrainablePipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        schema: str | None = None,
+        fields: str | None = None,
         corpus: Callable | None = None,
     ) -> None:
-        """Choose the fields, fit the screen and build the model.
+        """Take the fields from the schema file `fields` or the data; fit the screen; build.
 
         spaCy shows only 100 examples of a streamed corpus, so a config passes `corpus` too.
         """
         docs = [example.reference for example in (corpus(nlp) if corpus else get_examples())]
-        given = Schema.load(schema) if schema else self._schema
+        given = Schema.load(fields) if fields else self._schema
         # Without data, `nlp.initialize()` makes up one unlabelled example.
         self.schema = schema_for(docs if len(docs) > 1 or (docs and docs[0].spans) else [], given)
         keys = self.schema.keys
-        self.screen.fit((doc.text, mentions(doc, keys) + unsure_mentions(doc, keys)) for doc in docs)
+        self.screen.fit((text_of(doc), likely_answers(doc, keys)) for doc in docs)
         self.model.set_dim("nO", len(keys), force=True)
         self.model.initialize(X=[Excerpt.of(doc) for doc in docs[:200] if len(doc)])
         self.compiled = self.cfg["calibration"] = None
@@ -229,8 +228,8 @@ class SpanieNer(TrainablePipe):
 
     def _lessons(self, example: Example) -> list[tuple[Excerpt, Doc]]:
         doc, reference = example.predicted, example.reference
-        text = doc.text
-        if text != reference.text:
+        text = text_of(doc)
+        if text != text_of(reference):
             raise SpanieError(f"An example's two texts differ. It starts: {text[:40]!r}")
         excerpt = Excerpt.of(doc, self.screen.keep(text, mentions(reference, self.schema.keys)))
         if not self._is_inline():

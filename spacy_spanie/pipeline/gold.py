@@ -45,6 +45,12 @@ def schema_for(docs: list[Doc], given: Schema | None) -> Schema:
     return given
 
 
+def likely_answers(doc: Doc, keys: list[str]) -> list[Mention]:
+    """The answers, and the unsure ranges except those that say "somewhere in the document"."""
+    end = doc[-1].idx if len(doc) else 0
+    return mentions(doc, keys) + [m for m in unsure_mentions(doc, keys) if m.start or m.end < end]
+
+
 def gold_in(passage: Excerpt, reference: Doc, keys: list[str]) -> Gold:
     """The passage's answers. One that runs over its edge is unsure."""
     pieces: list[Piece] = []

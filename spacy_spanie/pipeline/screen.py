@@ -16,6 +16,7 @@ from ..text import squeeze
 
 HASH_BITS = 18
 NEIGHBOURS = (0, -1, 1)  # a segment is judged by itself, the one before and the one after
+_SEGMENT_END = re.compile(r"[。.]|.[\r\n]")
 
 
 class Segments(NamedTuple):
@@ -37,7 +38,7 @@ class Segments(NamedTuple):
 @registry.misc("spacy_spanie.Screen.v1")
 def configure_screen(
     enabled: bool = True,
-    threshold: float = 0.1,
+    threshold: float = 0.02,
     min_familiar: float = 0.3,
     segment_chars: int = 50,
     context_chars: int = 15,
@@ -136,12 +137,13 @@ class Screen:
         return segments.ranges[self._with_context(text, segments.ranges, kept)]
 
     def _with_context(self, text: str, ranges: Ints, kept: Bools) -> Bools:
-        """Add the heading before each kept segment, and the rest of a word that it cuts."""
+        """Add the heading before each kept segment, and the other side of a cut in a sentence."""
         starts, ends = ranges.T
         next_kept = np.minimum.accumulate(np.where(kept, starts, 2 * len(text) + 1000)[::-1])[::-1]
-        wanted = next_kept - ends <= self.context_chars
-        for i in np.flatnonzero(kept[:-1] & (ends[:-1] == starts[1:])).tolist():
-            wanted[i + 1] |= text[ends[i] - 1] != "。"
+        wanted = kept | (next_kept - ends < self.context_chars)
+        is_cut = [not _SEGMENT_END.match(text, end - 1) for end in ends[:-1].tolist()]
+        wanted[1:] |= kept[:-1] & np.array(is_cut, dtype=bool)
+        wanted[:-1] |= kept[1:] & np.array(is_cut, dtype=bool)
         return wanted
 
     def to_bytes(self) -> bytes:

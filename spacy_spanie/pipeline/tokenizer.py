@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 
-from ..errors import SpanieError
+from ..text import require_unicode
 
 # Sudachi takes 49,149 bytes, and 65,535 after normalising. ﷺ grows the most, to 33 bytes.
 CHUNK_CHARS = 1900
@@ -44,11 +44,7 @@ class JapaneseTokenizer(DummyTokenizer):
         return type(self), (self.vocab, self.split_mode, self.morphology)
 
     def __call__(self, text: str) -> Doc:
-        if surrogate := re.search("[\ud800-\udfff]", text):
-            raise SpanieError(
-                f"The text has a lone surrogate at character {surrogate.start()}. "
-                "Decode the file with its real encoding."
-            )
+        require_unicode(text)
         if not hasattr(self._per_thread, "sudachi"):
             self._per_thread.sudachi = self._create_sudachi()
         if self.morphology:

@@ -17,7 +17,7 @@ DUE_HEADINGS = """{納入/履行/完成/完了/工事/引渡}期限 {納入/履�
 PLACE_HEADINGS = """{履行/納入/需要/工事/業務/設置/作業/納品}場所 工事箇所"""
 
 
-def generate(seed: int, *, flatten_rate: float = 0.4) -> Labelled:
+def generate(seed: int) -> Labelled:
     """The notice for this seed. Some have no line breaks, like text copied from a web page."""
     dice = Dice(seed)
     record = parse(f"synthetic-{seed}", _Notice(dice).write())
@@ -31,7 +31,7 @@ def generate(seed: int, *, flatten_rate: float = 0.4) -> Labelled:
             if not record.text[offset : offset + 2].isdigit()
         }
         record = apply_edits(record, edits)
-    if dice.chance(flatten_rate):
+    if dice.chance(0.4):
         record.text = record.text.replace("\n", " ")
     return record
 

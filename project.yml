@@ -1,0 +1,133 @@
+title: spacy-spanie
+description: >
+  Train, evaluate and package models that pull named fields out of long business documents.
+  Set a variable like this: `spacy project run train . --vars.bidding_dir /data/bidding`.
+
+vars:
+  bidding_dir: assets/bidding
+  bidding_url: https://github.com/DungLe13/bidding-dataset/archive/920e0e5e281b4545cebc7d23fcbc6684b8ed041d.zip
+  config: spacy_spanie/recipes/ja.cfg
+  cuad_dir: assets/cuad
+  cuad_url: https://github.com/TheAtticusProject/cuad/raw/main/data.zip
+  cuad_subset: small  # or all: 41 categories and 510 contracts
+  cuad_config: spacy_spanie/recipes/en.cfg
+  gpu_id: -1
+  seed: 0
+
+directories: [assets, corpus, training, metrics, packages]
+
+assets:
+  - dest: assets/bidding.zip
+    url: ${vars.bidding_url}
+    description: The Bidding corpus (MIT)
+  - dest: assets/cuad.zip
+    url: ${vars.cuad_url}
+    description: CUAD, by The Atticus Project (CC BY 4.0)
+    extra: true
+
+workflows:
+  demo: [fit-demo, show-demo]
+  train: [fetch, convert, synthesize, fit, evaluate, package]
+  train-cuad: [fetch-cuad, convert-cuad, fit-cuad, evaluate-cuad, package-cuad]
+
+commands:
+  - name: fit-demo
+    help: Train a small model on synthetic notices.
+    script:
+      - python -m spacy_spanie sample bidding corpus/demo.jsonl --count 200
+      - python -m spacy_spanie convert corpus/demo.jsonl corpus/demo --lang ja --schema bidding
+      - python -m spacy_spanie train spacy_spanie/recipes/ja.cfg corpus/demo training/demo --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --training.max_steps 400 --training.eval_frequency 200
+    deps: [spacy_spanie/recipes/ja.cfg]
+    outputs: [training/demo/model-best]
+
+  - name: show-demo
+    help: Extract from a synthetic PDF that the model has not seen, and write demo/review.html.
+    script:
+      - python -m spacy_spanie sample bidding demo/synthetic-notice.pdf --seed 100000
+      - python -m spacy_spanie extract training/demo/model-best demo/synthetic-notice.pdf --table -o demo/review.html
+    deps: [training/demo/model-best]
+    no_skip: true
+
+  - name: fetch
+    help: Download the Bidding corpus, unless `bidding_dir` holds it.
+    script:
+      - python -m spacy_spanie fetch ${vars.bidding_url} "${vars.bidding_dir}" assets/bidding.zip
+    no_skip: true
+
+  - name: convert
+    help: Convert the workbooks, and report each span that moved or could not be placed.
+    script:
+      - python -m spacy_spanie convert "${vars.bidding_dir}" corpus/bidding --lang ja --schema bidding
+    deps: ["${vars.bidding_dir}", spacy_spanie/schemas/bidding.yml]
+    outputs: [corpus/bidding]
+
+  - name: synthesize
+    help: Write the synthetic notices that teach other issuers' conventions.
+    script:
+      - python -m spacy_spanie sample bidding corpus/synthetic.jsonl --count 1200
+    outputs: [corpus/synthetic.jsonl]
+    no_skip: true
+
+  - name: fit
+    help: Train, compile and calibrate training/bidding/model-best.
+    script:
+      - python -m spacy_spanie train "${vars.config}" corpus/bidding training/bidding --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --paths.extra corpus/synthetic.jsonl
+    deps: ["${vars.config}", corpus/bidding, corpus/synthetic.jsonl]
+    outputs: [training/bidding/model-best]
+
+  - name: evaluate
+    help: Score each field on dev, and on test if the corpus has it.
+    script:
+      - python -m spacy_spanie evaluate training/bidding/model-best corpus/bidding -o metrics/bidding.json --errors metrics/bidding-errors.html
+    deps: [training/bidding/model-best, corpus/bidding]
+    outputs: [metrics/bidding.json, metrics/bidding-errors.html]
+
+  - name: package
+    help: Build the ja_spanie_bidding wheel and install it.
+    script:
+      - python -m spacy_spanie package training/bidding/model-best packages --meta configs/meta/bidding.json --metrics metrics/bidding.json --install
+    deps: [training/bidding/model-best, configs/meta/bidding.json, metrics/bidding.json]
+    no_skip: true
+
+  - name: fetch-cuad
+    help: Download CUAD, unless `cuad_dir` holds it.
+    script:
+      - python -m spacy_spanie fetch ${vars.cuad_url} "${vars.cuad_dir}" assets/cuad.zip
+    no_skip: true
+
+  - name: convert-cuad
+    help: Build CUAD-small, or all of CUAD.
+    script:
+      - python -m spacy_spanie convert-cuad "${vars.cuad_dir}" corpus/cuad --subset ${vars.cuad_subset}
+    deps: ["${vars.cuad_dir}", spacy_spanie/schemas/cuad.yml]
+    outputs: [corpus/cuad]
+
+  - name: fit-cuad
+    help: Train, compile and calibrate training/cuad/model-best.
+    script:
+      - python -m spacy_spanie train "${vars.cuad_config}" corpus/cuad training/cuad --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}
+    deps: ["${vars.cuad_config}", corpus/cuad]
+    outputs: [training/cuad/model-best]
+
+  - name: evaluate-cuad
+    help: Score dev and test on the benchmark's fields, which leave `parties` out; then with it.
+    script:
+      - python -m spacy_spanie evaluate training/cuad/model-best corpus/cuad --exclude parties -o metrics/cuad.json --errors metrics/cuad-errors.html
+      - python -m spacy_spanie evaluate training/cuad/model-best corpus/cuad/test.spacy -o metrics/cuad-with-parties.json
+    deps: [training/cuad/model-best, corpus/cuad]
+    outputs: [metrics/cuad.json, metrics/cuad-errors.html, metrics/cuad-with-parties.json]
+
+  - name: package-cuad
+    help: Build the en_spanie_cuad wheel and install it.
+    script:
+      - python -m spacy_spanie package training/cuad/model-best packages --meta configs/meta/cuad.json --metrics metrics/cuad.json --install
+    deps: [training/cuad/model-best, configs/meta/cuad.json, metrics/cuad.json]
+    no_skip: true
+
+  - name: benchmark
+    help: Time the model beside the paper's recipe, BERT-QA and the peers. Run `train` first.
+    script:
+      - python -m benchmarks.peers corpus/bidding training/peers
+      - python -m benchmarks.speed training/bidding/model-best corpus/bidding training/peers metrics/speed.json
+    deps: [training/bidding/model-best, corpus/bidding]
+    no_skip: true

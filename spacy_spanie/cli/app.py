@@ -1,0 +1,47 @@
+"""The command's entry point."""
+
+import re
+import sys
+
+import typer
+
+from ..errors import SpanieError
+from . import corpus, extract, model
+
+app = typer.Typer(
+    help="Pull named fields out of long business documents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(extract.extract)
+app.command()(extract.serve)
+app.command()(corpus.init)
+app.command()(corpus.convert)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(model.train)
+app.command()(model.finish)
+app.command()(model.evaluate)
+app.command()(model.package)
+app.command()(extract.prelabel)
+app.command()(corpus.sample)
+app.command()(corpus.fetch)
+app.command()(corpus.convert_cuad)
+
+
+def _with_ray_address(args: list[str]) -> list[str]:
+    """Typer has no optional values, so a bare --ray is given one."""
+    return [
+        "--ray=local" if arg == "--ray" and not re.fullmatch(r"auto|local|\S+:\d+", after) else arg
+        for arg, after in zip(args, [*args[1:], ""], strict=False)
+    ]
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):  # Japanese in a terminal that cannot show it
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(_with_ray_address(sys.argv[1:]), prog_name="spanie")
+    except (SpanieError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(2)

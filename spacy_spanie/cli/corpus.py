@@ -1,0 +1,83 @@
+"""Commands that prepare labels for training."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, echo
+
+from .options import CorpusFolder, Documents, Lang
+
+Sample = Literal["bidding", "permit"]
+
+
+def init(
+    folder: Annotated[Path, Argument(help="The new project's folder. It names the package.")],
+    data: Annotated[Path | None, Option(help="Labels, or a sheet of values.")] = None,
+    sample: Annotated[Sample | None, Option(help="Start from a synthetic sample.")] = None,
+    lang: Annotated[str | None, Option(help="The documents' language, such as ja or en.")] = None,
+    dev: Annotated[Path | None, Option(help="Labels to choose the best model by.")] = None,
+    documents: Documents = None,
+) -> None:
+    """Write a spaCy project that trains and packages a model for your own fields."""
+    from ..runtime.project import create_project
+
+    create_project(folder, data=data, sample=sample, lang=lang, dev=dev, documents=documents)
+    echo(f"Check the types in {folder / 'schema.yml'}, then: spacy project run train {folder}")
+
+
+def convert(
+    source: Annotated[Path, Argument(help="Labels, a sheet of values, or a folder of workbooks.")],
+    corpus: CorpusFolder,
+    lang: Lang,
+    schema: Annotated[str | None, Option(help="A schema file. Default: the labels' names.")] = None,
+    dev: Annotated[Path | None, Option(help="Dev labels. Default: a fifth of SOURCE.")] = None,
+    documents: Documents = None,
+    ignore_unknown: Annotated[bool, Option("--ignore-unknown", help="Drop other labels.")] = False,
+    seed: Annotated[int, Option(help="For the split.")] = 0,
+) -> None:
+    """Convert labels to a corpus, and report counts, rare fields, duplicates and moved spans."""
+    from ..corpus import convert as converter
+    from ..schema import Schema
+
+    splits, fields = converter.read_splits(source, dev, Schema.load(schema) if schema else None, documents)
+    fields = converter.resolve_fields(splits, fields, ignore_unknown)
+    if "dev" not in splits:
+        splits |= converter.hold_out(splits["train"], seed=seed)
+    echo("\n".join(converter.write_corpus(splits, fields, lang, corpus)))
+
+
+def convert_cuad(
+    source: Annotated[Path, Argument(help="The folder with CUAD's data.zip or its JSON files.")],
+    corpus: CorpusFolder,
+    subset: Annotated[Literal["small", "all"], Option(help="CUAD-small, or everything.")] = "small",
+) -> None:
+    """Convert the CUAD contracts to a corpus."""
+    from ..corpus.convert import write_corpus
+    from ..corpus.cuad import read_cuad
+
+    report = write_corpus(*read_cuad(source, small=subset == "small"), "en", corpus)
+    echo("\n".join(line for line in report if ": moved: " not in line))
+    echo(f"{corpus / 'report.txt'} lists the moved spans.")
+
+
+def sample(
+    name: Sample,
+    output: Annotated[Path, Argument(help="A .jsonl file, or a .pdf for one document.")],
+    count: Annotated[int, Option(min=1, help="How many documents.")] = 100,
+    seed: Annotated[int, Option(help="The first document's seed. Each next one adds 1.")] = 0,
+) -> None:
+    """Write synthetic labelled documents."""
+    from ..corpus.samples.files import write_sample
+
+    write_sample(name, range(seed, seed + count), output)
+
+
+def fetch(
+    url: str,
+    folder: Annotated[Path, Argument(help="Where the corpus should be.")],
+    archive: Annotated[Path, Argument(help="Where to keep the download.")],
+) -> None:
+    """Download and unzip a public corpus, unless FOLDER already holds it."""
+    from ..corpus.fetch import fetch as fetch_corpus
+
+    fetch_corpus(url, folder, archive)

@@ -1,0 +1,114 @@
+"""Commands that run a model on documents."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Exit, Option, echo
+
+from .options import GpuId, Model, Paths
+
+
+def extract(
+    model: Model,
+    paths: Paths,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .parquet or .html file. Default: JSONL out."),
+    ] = None,
+    table: Annotated[bool, Option("--table", help="Print a table for each document.")] = False,
+    ray: Annotated[
+        str | None, Option(metavar="[ADDRESS]", help="Run on that Ray cluster, or start a local one.")
+    ] = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Extract a record from each document. Exits with 1 if any could not be read."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from ..records.writers import to_json_line
+    from ..runtime.batch import Batch, write_batch
+    from ..runtime.cluster import ClusterExtractor
+    from ..runtime.extractor import Extractor
+    from .tables import print_record
+
+    batch = Batch(paths, output)
+    if batch.skipped:
+        echo(f"Skipping {len(batch.skipped)} files of other formats, such as {batch.skipped[0]}", err=True)
+    if ray:
+        extractor: Extractor = ClusterExtractor(model, ray, use_gpus=gpu_id >= 0)
+    else:
+        extractor = Extractor(model, gpu_id=gpu_id)
+    shares_terminal = sys.stdout.isatty() and (table or not output)
+    progress = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        disable=shares_terminal or not sys.stderr.isatty(),
+        redirect_stdout=False,
+    )
+    task, failures = progress.add_task("Extracting", total=batch.count), 0
+
+    def on_record(record: dict[str, Any]) -> None:
+        nonlocal failures
+        progress.advance(task)
+        if "error" in record:
+            failures += 1
+            print(f"{record['source']}: {record['error']}", file=sys.stderr)
+        if table:
+            print_record(record)
+        elif not output:
+            sys.stdout.buffer.write(to_json_line(record))
+            sys.stdout.buffer.flush()
+
+    with progress:
+        if output:
+            write_batch(extractor, batch, on_record)
+        else:
+            for _, record, _ in extractor.stream(batch):
+                on_record(record)
+    if output:
+        echo(f"Wrote {batch.count} records to {output}; {failures} are errors.", err=True)
+    raise Exit(1 if failures else 0)
+
+
+def prelabel(
+    model: Model,
+    paths: Paths,
+    output: Annotated[Path, Option("--output", "-o", help="The file to import into the tool.")],
+    tool: Annotated[Literal["label-studio", "doccano"], Option(help="Its format.")] = "label-studio",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Write predictions for people to correct, the least sure documents first."""
+    from ..errors import SpanieError
+    from ..runtime.batch import Batch
+    from ..runtime.extractor import Extractor
+    from ..runtime.prelabel import write_prelabels
+
+    if output.exists():
+        raise SpanieError(f"{output} exists, and may hold labels. Write to a new file.")
+    batch = Batch(paths)
+    results = [(record, text) for _, record, text in Extractor(model, gpu_id=gpu_id).stream(batch)]
+    write_prelabels(output, (result for result in results if "error" not in result[0]), tool)
+    failures = [f"{record['source']}: {record['error']}" for record, _ in results if "error" in record]
+    if failures:
+        echo("\n".join(failures), err=True)
+        raise Exit(1)
+
+
+def serve(
+    model: Model,
+    port: Annotated[int, Option(help="The port to listen on.")] = 8000,
+    host: Annotated[str, Option(help="Any address but loopback needs a token.")] = "127.0.0.1",
+    token: Annotated[
+        str | None, Option(envvar="SPANIE_TOKEN", help="The bearer token. Or set SPANIE_TOKEN.")
+    ] = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Serve a model over HTTP. Needs the `serve` extra."""
+    from ..errors import needs_extra
+
+    with needs_extra("serve"):
+        from ..runtime.server import serve as run_server
+
+    run_server(model, host=host, port=port, token=token, gpu_id=gpu_id)

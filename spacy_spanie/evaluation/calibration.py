@@ -1,0 +1,45 @@
+"""Making scores probabilities, and measuring how far they are."""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from .metrics import ratio
+
+Outcomes = list[tuple[float, bool]]  # a prediction's score, and whether it was right
+N_BINS = 10
+THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
+
+
+def fit_platt(outcomes: Outcomes) -> list[float]:
+    """The slope and intercept on the logit. A weak prior keeps few outcomes near (1, 0)."""
+    scores, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
+    logits = logit(scores)
+
+    def cost(line: np.ndarray) -> float:
+        z = line[0] * logits + line[1]
+        return float((np.logaddexp(0, z) - right * z).sum() + ((line - (1, 0)) ** 2).sum())
+
+    return minimize(cost, np.array([1.0, 0.0]), bounds=[(0.05, None), (None, None)]).x.tolist()
+
+
+def calibrate(scores: list[float], line: list[float] | None) -> list[float]:
+    clipped = np.clip(scores, 1e-6, 1 - 1e-6)
+    return (expit(line[0] * logit(clipped) + line[1]) if line else clipped).tolist()
+
+
+def calibration_error(outcomes: Outcomes) -> float:
+    """The mean gap between score and precision, over ten bins of equal width."""
+    scores, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
+    bins = np.minimum((scores * N_BINS).astype(int), N_BINS - 1)
+    return ratio(np.abs(np.bincount(bins, weights=scores - right)).sum(), len(scores))
+
+
+def by_threshold(outcomes: Outcomes) -> list[dict[str, float]]:
+    """For each threshold, the share of predictions that reach it and their precision."""
+    rows = []
+    for threshold in THRESHOLDS:
+        kept = [is_right for score, is_right in outcomes if score >= threshold]
+        precision, coverage = ratio(sum(kept), len(kept)), ratio(len(kept), len(outcomes))
+        rows.append({"threshold": threshold, "precision": precision, "coverage": coverage})
+    return rows

@@ -1,0 +1,129 @@
+"""Records as JSONL, CSV and XLSX."""
+
+import csv
+import datetime as dt
+import json
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from ..errors import SpanieError
+from ..schema import Field, Schema
+from ..text import fold
+from .parquet import write_parquet
+from .record import Record, is_doubtful
+
+FORMULA_STARTS = ("=", "+", "-", "@")
+MAX_CELL_CHARACTERS = 32_767  # Excel's
+MAX_ROWS = 1_048_575
+
+
+def to_json_line(record: Record) -> bytes:
+    return json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+
+
+def write_jsonl(path: Path, records: Iterable[Record], schema: Schema) -> None:
+    with path.open("wb") as file:
+        file.writelines(map(to_json_line, records))
+
+
+def write_csv(path: Path, records: Iterable[Record], schema: Schema) -> None:
+    """UTF-8 with the BOM that Excel needs to see it as such."""
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(_defuse, _header(schema)))
+        for record in records:
+            cells = [_csv_cell(field, record) for field in schema.fields]
+            writer.writerow(map(_defuse, [record["source"], *cells, *_notes(record)]))
+
+
+def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:
+    """A lone date or number is a typed cell. Everything else is written as a string."""
+    from xlsxwriter import Workbook
+
+    with Workbook(path, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet("records")
+        formats = {
+            (code, is_marked): book.add_format(
+                {"num_format": code, "valign": "top", "text_wrap": True}
+                | ({"bg_color": "#FFE699"} if is_marked else {})
+            )
+            for code in ("@", "General", "yyyy-mm-dd", "yyyy-mm-dd hh:mm")
+            for is_marked in (False, True)
+        }
+        header = _header(schema)
+        sheet.set_column(0, len(header) - 1, 26)
+        sheet.freeze_panes(1, 1)
+        for column, name in enumerate(header):
+            sheet.write_string(0, column, name, book.add_format({"bold": True}))
+        for row, record in enumerate(records, start=1):
+            if row > MAX_ROWS:
+                raise SpanieError(f"A sheet holds {MAX_ROWS:,} rows. Write CSV or JSONL.")
+            for column, (value, code, is_marked) in enumerate(_xlsx_row(record, schema)):
+                write = sheet.write_string if isinstance(value, str) else sheet.write
+                write(row, column, value, formats[code, is_marked])
+
+
+def _header(schema: Schema) -> list[str]:
+    return ["source", *schema.keys, "warnings", "error"]
+
+
+def _notes(record: Record) -> list[str]:
+    return ["\n".join(record.get("warnings", [])), record.get("error", "")]
+
+
+def _values(field: Field, record: Record) -> list:
+    return record["fields"][field.key]["values"] if "fields" in record else []
+
+
+def _csv_cell(field: Field, record: Record) -> str | int | float:
+    values = _values(field, record)
+    if field.type == "phone":
+        values = [_grouped(number, record["fields"][field.key]["spans"]) for number in values]
+    elif field.type == "datetime":
+        values = [value.replace("T", " ") for value in values]  # as Excel reads it
+    return values[0] if len(values) == 1 else "\n".join(map(str, values))
+
+
+def _grouped(number: str, spans: list[dict[str, Any]]) -> str:
+    """A phone number with hyphens where the document has breaks, or Excel drops its first 0."""
+    text = fold(" ".join(span["text"] for span in spans))
+    written = re.search(r"\D{0,3}".join(map(re.escape, number)), text)
+    grouped = re.sub(r"[^\d+]+", "-", written[0]) if written else number
+    return grouped if "-" in grouped else f"{number[:-4]}-{number[-4:]}"
+
+
+def _defuse(cell: str | int | float) -> str | int | float:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    is_risky = isinstance(cell, str) and fold(cell).lstrip().startswith(FORMULA_STARTS)
+    return f"'{cell}" if is_risky else cell
+
+
+def _xlsx_row(record: Record, schema: Schema) -> list[tuple[Any, str, bool]]:
+    """Each cell's value, its number format, and whether it is doubtful."""
+    row: list[tuple[Any, str, bool]] = [(record["source"], "@", False)]
+    warnings, error = _notes(record)
+    for field in schema.fields:
+        values = _values(field, record)
+        is_marked = "fields" in record and is_doubtful(record, field.key)
+        text = "\n".join(map(str, values))
+        if len(values) == 1 and field.type in ("date", "datetime") and text >= "1900-03":
+            code = "yyyy-mm-dd hh:mm" if "T" in text else "yyyy-mm-dd"
+            row.append((dt.datetime.fromisoformat(text), code, is_marked))
+        elif len(values) == 1 and field.type in ("year", "number") and abs(values[0]) < 1e15:
+            row.append((values[0], "General", is_marked))
+        elif len(text) > MAX_CELL_CHARACTERS:
+            warnings = f"{field.key}: cut to fit a cell; JSONL has all of it\n{warnings}"
+            row.append((text[:MAX_CELL_CHARACTERS], "@", True))
+        else:
+            row.append((text, "@", is_marked))
+    return [*row, (warnings[:MAX_CELL_CHARACTERS], "@", False), (error, "@", bool(error))]
+
+
+WRITERS: dict[str, Callable[[Path, Iterable[Record], Schema], None]] = {
+    ".jsonl": write_jsonl,
+    ".csv": write_csv,
+    ".xlsx": write_xlsx,
+    ".parquet": write_parquet,
+}

@@ -1,0 +1,43 @@
+"""Training a config on a converted corpus, then readying the best model for extraction."""
+
+from pathlib import Path
+from typing import Any
+
+from spacy.cli.train import train as spacy_train
+
+from ..errors import SpanieError
+from ..evaluation.calibration import fit_platt
+from ..layers.encoder import STRIDED
+from .evaluate import Evaluation
+from .export import compile_pipe
+from .extractor import Extractor
+from .models import use_gpu
+
+
+def train(config: Path, corpus: Path, output: Path, gpu_id: int, overrides: dict[str, Any]) -> None:
+    use_gpu(gpu_id)
+    files = {"train": "train.spacy", "dev": "dev.spacy", "schema": "schema.yml"}
+    paths = {f"paths.{name}": str(corpus / file) for name, file in files.items()}
+    if missing := [path for path in (str(config), *paths.values()) if not Path(path).is_file()]:
+        raise SpanieError(f"Missing: {', '.join(missing)}. `spanie convert` makes a corpus.")
+    if gpu_id >= 0:
+        paths["system.gpu_allocator"] = "pytorch"
+    spacy_train(config, output, use_gpu=gpu_id, overrides=paths | overrides)
+    if gpu_id >= 0:
+        from thinc.api import require_cpu
+
+        require_cpu()
+    finish(output / "model-best", corpus / "dev.spacy")
+
+
+def finish(model: Path, dev: Path) -> None:
+    """Compile the model for ONNX Runtime and calibrate its scores on `dev`, in place."""
+    extractor = Extractor(model)
+    pipe = extractor.pipe
+    if pipe.model.get_ref("encoder").name == STRIDED:
+        compile_pipe(pipe)
+    pipe.cfg["calibration"] = None
+    evaluation = Evaluation(extractor)
+    evaluation.add_file(dev)
+    pipe.cfg["calibration"] = fit_platt(evaluation.tally.span_outcomes)
+    extractor.nlp.to_disk(model)

@@ -1,0 +1,44 @@
+# The 41 categories of CUAD, by The Atticus Project.
+date_order: MDY
+fields:
+  - {key: document_name, label: Document Name}
+  - {key: parties, label: Parties, wraps: false}
+  - {key: agreement_date, label: Agreement Date, type: date}
+  - {key: effective_date, label: Effective Date, type: date}
+  - {key: expiration_date, label: Expiration Date}
+  - {key: renewal_term, label: Renewal Term}
+  - {key: notice_period_to_terminate_renewal, label: Notice Period To Terminate Renewal}
+  - {key: governing_law, label: Governing Law}
+  - {key: most_favored_nation, label: Most Favored Nation}
+  - {key: non_compete, label: Non-Compete}
+  - {key: exclusivity, label: Exclusivity}
+  - {key: no_solicit_of_customers, label: No-Solicit Of Customers}
+  - {key: competitive_restriction_exception, label: Competitive Restriction Exception}
+  - {key: no_solicit_of_employees, label: No-Solicit Of Employees}
+  - {key: non_disparagement, label: Non-Disparagement}
+  - {key: termination_for_convenience, label: Termination For Convenience}
+  - {key: rofr_rofo_rofn, label: Rofr/Rofo/Rofn}
+  - {key: change_of_control, label: Change Of Control}
+  - {key: anti_assignment, label: Anti-Assignment}
+  - {key: revenue_profit_sharing, label: Revenue/Profit Sharing}
+  - {key: price_restrictions, label: Price Restrictions}
+  - {key: minimum_commitment, label: Minimum Commitment}
+  - {key: volume_restriction, label: Volume Restriction}
+  - {key: ip_ownership_assignment, label: Ip Ownership Assignment}
+  - {key: joint_ip_ownership, label: Joint Ip Ownership}
+  - {key: license_grant, label: License Grant}
+  - {key: non_transferable_license, label: Non-Transferable License}
+  - {key: affiliate_license_licensor, label: Affiliate License-Licensor}
+  - {key: affiliate_license_licensee, label: Affiliate License-Licensee}
+  - {key: unlimited_all_you_can_eat_license, label: Unlimited/All-You-Can-Eat-License}
+  - {key: irrevocable_or_perpetual_license, label: Irrevocable Or Perpetual License}
+  - {key: source_code_escrow, label: Source Code Escrow}
+  - {key: post_termination_services, label: Post-Termination Services}
+  - {key: audit_rights, label: Audit Rights}
+  - {key: uncapped_liability, label: Uncapped Liability}
+  - {key: cap_on_liability, label: Cap On Liability}
+  - {key: liquidated_damages, label: Liquidated Damages}
+  - {key: warranty_duration, label: Warranty Duration}
+  - {key: insurance, label: Insurance}
+  - {key: covenant_not_to_sue, label: Covenant Not To Sue}
+  - {key: third_party_beneficiary, label: Third Party Beneficiary}
