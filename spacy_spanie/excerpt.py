@@ -95,7 +95,9 @@ class Excerpt:
 
     def sentences(self) -> Ints:
         """For each word, the number of its sentence. A line break ends one too."""
-        is_last = (self.gaps[1:] >= Gap.LINE) | np.array([w in (".", "。") for w in self.words], bool)
+        is_last = (self.gaps[1:] >= Gap.LINE) | np.array(
+            [w in (".", "。") for w in self.words], bool
+        )
         return np.cumsum(is_last) - is_last
 
     def passages(self, size: int, margin: int = 48) -> Iterator[tuple[slice, slice]]:

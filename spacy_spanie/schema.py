@@ -82,7 +82,9 @@ class Schema:
         return {"fields": [asdict(field) for field in self.fields], "date_order": self.date_order}
 
     def save(self, path: Path) -> None:
-        path.write_text(yaml.safe_dump(self.to_dict(), allow_unicode=True, sort_keys=False), "utf-8")
+        path.write_text(
+            yaml.safe_dump(self.to_dict(), allow_unicode=True, sort_keys=False), "utf-8"
+        )
 
     @classmethod
     def from_dict(cls, data: object) -> Self:

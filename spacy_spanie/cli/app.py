@@ -19,7 +19,9 @@ app.command()(extract.extract)
 app.command()(extract.serve)
 app.command()(corpus.init)
 app.command()(corpus.convert)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(model.train)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    model.train
+)
 app.command()(model.finish)
 app.command()(model.evaluate)
 app.command()(model.package)

@@ -39,7 +39,9 @@ def convert(
     from ..corpus import convert as converter
     from ..schema import Schema
 
-    splits, fields = converter.read_splits(source, dev, Schema.load(schema) if schema else None, documents)
+    splits, fields = converter.read_splits(
+        source, dev, Schema.load(schema) if schema else None, documents
+    )
     fields = converter.resolve_fields(splits, fields, ignore_unknown)
     if "dev" not in splits:
         splits |= converter.hold_out(splits["train"], seed=seed)

@@ -14,11 +14,16 @@ def extract(
     paths: Paths,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="A .jsonl, .csv, .xlsx, .parquet or .html file. Default: JSONL out."),
+        Option(
+            "--output",
+            "-o",
+            help="A .jsonl, .csv, .xlsx, .parquet or .html file. Default: JSONL out.",
+        ),
     ] = None,
     table: Annotated[bool, Option("--table", help="Print a table for each document.")] = False,
     ray: Annotated[
-        str | None, Option(metavar="[ADDRESS]", help="Run on that Ray cluster, or start a local one.")
+        str | None,
+        Option(metavar="[ADDRESS]", help="Run on that Ray cluster, or start a local one."),
     ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
@@ -34,7 +39,10 @@ def extract(
 
     batch = Batch(paths, output)
     if batch.skipped:
-        echo(f"Skipping {len(batch.skipped)} files of other formats, such as {batch.skipped[0]}", err=True)
+        echo(
+            f"Skipping {len(batch.skipped)} files of other formats, such as {batch.skipped[0]}",
+            err=True,
+        )
     if ray:
         extractor: Extractor = ClusterExtractor(model, ray, use_gpus=gpu_id >= 0)
     else:
@@ -76,7 +84,9 @@ def prelabel(
     model: Model,
     paths: Paths,
     output: Annotated[Path, Option("--output", "-o", help="The file to import into the tool.")],
-    tool: Annotated[Literal["label-studio", "doccano"], Option(help="Its format.")] = "label-studio",
+    tool: Annotated[
+        Literal["label-studio", "doccano"], Option(help="Its format.")
+    ] = "label-studio",
     gpu_id: GpuId = -1,
 ) -> None:
     """Write predictions for people to correct, the least sure documents first."""
@@ -90,7 +100,9 @@ def prelabel(
     batch = Batch(paths)
     results = [(record, text) for _, record, text in Extractor(model, gpu_id=gpu_id).stream(batch)]
     write_prelabels(output, (result for result in results if "error" not in result[0]), tool)
-    failures = [f"{record['source']}: {record['error']}" for record, _ in results if "error" in record]
+    failures = [
+        f"{record['source']}: {record['error']}" for record, _ in results if "error" in record
+    ]
     if failures:
         echo("\n".join(failures), err=True)
         raise Exit(1)

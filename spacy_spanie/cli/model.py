@@ -35,9 +35,15 @@ def finish(model: ModelFolder, dev: Annotated[Path, Argument(help="A .spacy file
 
 def evaluate(
     model: Model,
-    data: Annotated[Path, Argument(help="A corpus folder, a .spacy file, a sheet or JSONL values.")],
-    output: Annotated[Path | None, Option("--output", "-o", help="Write the metrics as JSON.")] = None,
-    errors: Annotated[Path | None, Option(help="Write an HTML page of the first split's errors.")] = None,
+    data: Annotated[
+        Path, Argument(help="A corpus folder, a .spacy file, a sheet or JSONL values.")
+    ],
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the metrics as JSON.")
+    ] = None,
+    errors: Annotated[
+        Path | None, Option(help="Write an HTML page of the first split's errors.")
+    ] = None,
     exclude: Annotated[list[str] | None, Option(help="A field to leave out.")] = None,
     screen: Annotated[bool, Option(help="Skip boilerplate, as extraction does.")] = True,
     documents: Documents = None,

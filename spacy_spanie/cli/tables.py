@@ -28,7 +28,9 @@ def print_summary(name: str, summary: dict[str, Any]) -> None:
     table = Table("field", *(HEADINGS[m] for m in metrics), title=title, box=None)
     for key, scores in [*summary["fields"].items(), ("overall", summary["overall"])]:
         cells = [
-            ("{score:.3f} ({low:.2f}-{high:.2f})" if m.endswith("_f") else "{score:.3f}").format(**scores[m])
+            ("{score:.3f} ({low:.2f}-{high:.2f})" if m.endswith("_f") else "{score:.3f}").format(
+                **scores[m]
+            )
             for m in metrics
         ]
         table.add_row(Text(key), *cells, style="bold" if scores is summary["overall"] else "")

@@ -46,7 +46,9 @@ def _add_line(record: Labelled, number: int, line: str, tags: list[str], values:
             start, end = line.index(value), line.index(value) + len(value)
         elif found := SqueezedText(line).find(value):
             start, end = found[0]
-            record.notes.append(f"moved: {tag} {value!r} in row {number} became {line[start:end]!r}")
+            record.notes.append(
+                f"moved: {tag} {value!r} in row {number} became {line[start:end]!r}"
+            )
         else:
             record.notes.append(f"unplaced: {tag} {value!r} is not in row {number}")
             continue

@@ -27,12 +27,16 @@ def read_conll(path: Path) -> Iterator[Labelled]:
                 yield from_bio(f"{path}, before line {number}", tokens, tags)
             tokens, tags = [], []
         elif not columns:
-            tokens, tags = (tokens + [SENTENCE_END], tags + ["O"]) if tokens else ([], [])
+            if tokens:
+                tokens.append(SENTENCE_END)
+                tags.append("O")
         elif len(columns) > 1 and all(map(_TAG.fullmatch, columns[-1].split("|"))):
             tokens.append(columns[0])
             tags.append(columns[-1])
         elif not line.startswith("# ") and not (columns == ["O"] and line[0].isspace()):
-            raise SpanieError(f"{path}, line {number}: expected a token, then a tag like B-name or O.")
+            raise SpanieError(
+                f"{path}, line {number}: expected a token, then a tag like B-name or O."
+            )
 
 
 def from_bio(source: str, tokens: list[str], tags: list[str]) -> Labelled:

@@ -36,7 +36,11 @@ def find_splits(source: Path) -> dict[str, Path]:
     train = min((path for path in found if path.is_dir()), key=lambda p: len(p.parts), default=None)
     if train is None:
         return {"train": source}
-    return {s: train.parent / name for name, s in SPLIT_FOLDERS.items() if (train.parent / name).is_dir()}
+    return {
+        s: train.parent / name
+        for name, s in SPLIT_FOLDERS.items()
+        if (train.parent / name).is_dir()
+    }
 
 
 def read_splits(
@@ -67,7 +71,9 @@ def resolve_fields(splits: Splits, schema: Schema | None, ignore_unknown: bool =
     if not sources:
         raise SpanieError("The documents have no labelled spans. Check the export's format.")
     if schema is None:
-        schema = Schema(tuple({key_for(name): Field(key_for(name), name) for name in sources}.values()))
+        schema = Schema(
+            tuple({key_for(name): Field(key_for(name), name) for name in sources}.values())
+        )
     fields = {name: schema.find(name) or schema.find(key_for(name)) for name in sources}
     keys = {name: field.key for name, field in fields.items() if field}
     if (unknown := [name for name in sources if name not in keys]) and not ignore_unknown:
@@ -94,7 +100,9 @@ def write_corpus(splits: Splits, schema: Schema, lang: str, folder: Path) -> lis
     for name, records in splits.items():
         for record in records:
             if len(record.text) > nlp.max_length:
-                raise SpanieError(f"{record.source} has over {nlp.max_length:,} characters. Split it.")
+                raise SpanieError(
+                    f"{record.source} has over {nlp.max_length:,} characters. Split it."
+                )
             doc = nlp.make_doc(record.text)
             notes += [f"{record.source}: {note}" for note in record.notes + record.annotate(doc)]
             counts[name].update({key: len(group) for key, group in doc.spans.items()})
@@ -106,12 +114,18 @@ def write_corpus(splits: Splits, schema: Schema, lang: str, folder: Path) -> lis
     for name, doc_bin in bins.items():
         doc_bin.to_disk(folder / f"{name}.spacy")
     schema.save(folder / "schema.yml")
-    report = [f"{name}: {len(splits[name])} documents, {counts[name].total():,} spans" for name in splits]
+    report = [
+        f"{name}: {len(splits[name])} documents, {counts[name].total():,} spans" for name in splits
+    ]
     report.append("".join(f"{name:>9}" for name in splits) + "  field")
     for key in schema.keys:
         rare = f"  (rare: in {answered[key]} training documents)" * (answered[key] < RARE)
         report.append("".join(f"{counts[name][key]:9}" for name in splits) + f"  {key}{rare}")
-    report += [*_duplicates(splits), f"{len(notes)} spans were moved or could not be placed", *notes]
+    report += [
+        *_duplicates(splits),
+        f"{len(notes)} spans were moved or could not be placed",
+        *notes,
+    ]
     (folder / "report.txt").write_text("\n".join(report) + "\n", "utf-8")
     return report
 

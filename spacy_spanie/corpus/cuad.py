@@ -50,4 +50,6 @@ def _read(folder: Path, name: str) -> list[Labelled]:
             member = next(member for member in archive.namelist() if PurePath(member).name == name)
             return list(read_squad(json.loads(archive.read(member))))
     except (OSError, zipfile.BadZipFile, StopIteration, ValueError, KeyError) as error:
-        raise SpanieError(f"{folder} has no readable {name}, loose or in data.zip: {error}") from None
+        raise SpanieError(
+            f"{folder} has no readable {name}, loose or in data.zip: {error}"
+        ) from None

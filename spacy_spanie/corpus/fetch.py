@@ -22,8 +22,13 @@ def fetch(url: str, folder: Path, archive: Path) -> None:
             reply = requests.get(url, timeout=30)
             reply.raise_for_status()
             archive.write_bytes(reply.content)
-        with zipfile.ZipFile(archive) as files, tempfile.TemporaryDirectory(dir=folder.parent) as draft:
+        with (
+            zipfile.ZipFile(archive) as files,
+            tempfile.TemporaryDirectory(dir=folder.parent) as draft,
+        ):
             files.extractall(Path(draft, "corpus"))
             Path(draft, "corpus").replace(folder)
     except (OSError, zipfile.BadZipFile) as error:
-        raise SpanieError(f"The corpus is missing and could not be fetched. {advice}\n({error})") from None
+        raise SpanieError(
+            f"The corpus is missing and could not be fetched. {advice}\n({error})"
+        ) from None

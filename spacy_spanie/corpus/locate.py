@@ -62,7 +62,9 @@ class _Finder:
                 if places := self._places(field, part):
                     yield Candidates(self.record, key, places)
                 else:
-                    self.record.notes.append(f"unplaced: {key} {part!r} (row {row.number}) was not found")
+                    self.record.notes.append(
+                        f"unplaced: {key} {part!r} (row {row.number}) was not found"
+                    )
                     self.record.unsure.append(Mention(0, len(self.record.text), key))
 
     @cached_property
@@ -84,10 +86,15 @@ class _Finder:
 
     def _all_of(self, kind: FieldType) -> list[tuple[Value, Range]]:
         if kind not in self._typed:
-            text, schema = self.record.text, Schema((Field("all", type=kind),), self.sheet.schema.date_order)
+            text, schema = (
+                self.record.text,
+                Schema((Field("all", type=kind),), self.sheet.schema.date_order),
+            )
             self._typed[kind] = [
                 (value, (ranges[0][0], _with_year_mark(text, ranges[-1][1], kind)))
-                for value, ranges in type_fields(text, {"all": [(0, len(text))]}, schema)["all"].typed
+                for value, ranges in type_fields(text, {"all": [(0, len(text))]}, schema)[
+                    "all"
+                ].typed
                 if ranges[0][0] <= ranges[-1][0] <= ranges[0][1] + SAME_SPAN
             ]
         return self._typed[kind]
@@ -114,14 +121,20 @@ def _choose(found: list[Candidates]) -> list[Range]:
                 in_field[item.key].update(dict.fromkeys(context, share))
         for item, options, shares in zip(found, contexts, weights, strict=True):
             fits = [
-                sum((in_field[item.key][gram] - share) / (anywhere[gram] + 5) for gram in context) ** 4
+                sum((in_field[item.key][gram] - share) / (anywhere[gram] + 5) for gram in context)
+                ** 4
                 for context, share in zip(options, shares, strict=True)
             ]
             shares[:] = [(fit + 1e-9) / (sum(fits) + 1e-9 * len(fits)) for fit in fits]
-    return [item.places[shares.index(max(shares))] for item, shares in zip(found, weights, strict=True)]
+    return [
+        item.places[shares.index(max(shares))] for item, shares in zip(found, weights, strict=True)
+    ]
 
 
 def _context(text: str, place: Range) -> set[str]:
     start, end = place
-    sides = {"<": squeeze(text[max(0, start - BEFORE) : start]), ">": squeeze(text[end : end + AFTER])}
+    sides = {
+        "<": squeeze(text[max(0, start - BEFORE) : start]),
+        ">": squeeze(text[end : end + AFTER]),
+    }
     return {side + part[i : i + 2] for side, part in sides.items() for i in range(len(part) - 1)}

@@ -37,7 +37,9 @@ class Sheet:
     def typed_values(self, row: Row) -> dict[str, list[Value]]:
         return {
             field.key: [
-                value for part in split_cell(row.cells[field.key]) for value in self.type(field, part)
+                value
+                for part in split_cell(row.cells[field.key])
+                for value in self.type(field, part)
             ]
             for field in self.schema.fields
             if field.key in row.cells
@@ -65,21 +67,30 @@ def read_sheet(path: Path, folder: Path, schema: Schema | None) -> Sheet:
             files.setdefault(_file_key(name), set()).add(file)
 
     def lookup(cell: str) -> set[Path]:
-        return files.get(_file_key(cell)) or files.get(_file_key(re.split(r"[/\\]", cell)[-1]), set())
+        return files.get(_file_key(cell)) or files.get(
+            _file_key(re.split(r"[/\\]", cell)[-1]), set()
+        )
 
-    tables = [_filled(read_rows(path, mark)) for mark in (",;\t" if path.suffix.lower() != ".xlsx" else ",")]
-    hits, _, table, column = max(
-        (sum(bool(lookup(row[i])) for _, row in table), (len(table[0][1]) > 1, -i), table, i)
-        for table in tables
-        for i in range(len(table[0][1]))
-    ) if all(tables) else (0, 0, [], 0)
+    tables = [
+        _filled(read_rows(path, mark))
+        for mark in (",;\t" if path.suffix.lower() != ".xlsx" else ",")
+    ]
+    hits, _, table, column = (
+        max(
+            (sum(bool(lookup(row[i])) for _, row in table), (len(table[0][1]) > 1, -i), table, i)
+            for table in tables
+            for i in range(len(table[0][1]))
+        )
+        if all(tables)
+        else (0, 0, [], 0)
+    )
     if not hits:
         raise SpanieError(f"No column of {path} names a file in {folder}. Give --documents FOLDER.")
     first = next(i for i, (_, row) in enumerate(table) if lookup(row[column]))
     above = [i for i in range(first) if table[i][1][column] and "." not in table[i][1][column][-5:]]
     if not above or len(table[0][1]) < 2:
         raise SpanieError(f"{path} needs a header row that names the file column and the fields.")
-    top = max(above, key=lambda i: (sum(map(bool, table[i][1])), i))
+    top = max(above, key=lambda i: (sum(map(bool, table[i][1])), -i))
     fields = _fields(path, table[top:], column, schema)
     rows = []
     for number, row in table[top + 1 :]:
@@ -89,7 +100,9 @@ def read_sheet(path: Path, folder: Path, schema: Schema | None) -> Sheet:
                 f"{path}, row {number}: {row[column]!r} names {len(matches)} files in {folder}. "
                 "Give the path of one, or remove the row."
             )
-        cells = {field.key: "" if row[i].lower() in BLANKS else row[i] for i, field in fields.items()}
+        cells = {
+            field.key: "" if row[i].lower() in BLANKS else row[i] for i, field in fields.items()
+        }
         rows.append(Row(number, min(matches), cells))
     sheet = Sheet(schema or Schema(tuple(fields.values())), rows)
     return sheet if schema else _with_guessed_types(sheet)
@@ -109,11 +122,15 @@ def _fields(path: Path, table: Rows, file_column: int, schema: Schema | None) ->
     fields: dict[int, Field] = {}
     for i, name in enumerate(header):
         if not name and any(row[i] for _, row in table):
-            raise SpanieError(f"{path}, row {number}: column {i + 1} has values but no name. Name it.")
+            raise SpanieError(
+                f"{path}, row {number}: column {i + 1} has values but no name. Name it."
+            )
         if i != file_column and name.lower() not in NOT_FIELDS:
             field = (schema and schema.find(name)) or Field(key_for(name), name)
             if field.key in (other.key for other in fields.values()):
-                raise SpanieError(f"{path}, row {number}: two columns are called {name!r}. Rename one.")
+                raise SpanieError(
+                    f"{path}, row {number}: two columns are called {name!r}. Rename one."
+                )
             fields[i] = field
     return fields
 
@@ -126,7 +143,9 @@ def _with_guessed_types(sheet: Sheet) -> Sheet:
         numeric = [part for part in parts if re.search(r"\d", part)]
         for name, pattern in GUESSES.items():
             typed = replace(field, type=name)
-            fits = [bool(re.fullmatch(pattern, squeeze(p)) and sheet.type(typed, p)) for p in numeric]
+            fits = [
+                bool(re.fullmatch(pattern, squeeze(p)) and sheet.type(typed, p)) for p in numeric
+            ]
             if sum(fits) > max(0.9 * len(numeric), 0.5 * len(parts)):
                 return typed
         return field

@@ -14,7 +14,7 @@ from scipy.special import log_softmax
 
 from ..errors import SpanieError
 from ..excerpt import Floats
-from .tags import OUTSIDE, Piece, Scheme
+from .tags import BEGIN, INSIDE, LAST, OUTSIDE, UNIT, Piece, Scheme
 from .viterbi import viterbi
 
 Scores = Mapping[str, Floats]
@@ -23,6 +23,8 @@ Decoder = Callable[[Scores, Scheme], Found]
 
 PER_WORD = ("tags", "pointer")
 SURELY_OUTSIDE = np.log(0.98)
+POINTER_WEIGHT = 0.75
+WEIGHED_FLOOR = 0.12  # a span with a less likely tag than this was forced by its neighbours
 
 
 def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
@@ -52,8 +54,7 @@ def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
 
 def decode_pointer(scores: Scores, scheme: Scheme) -> Found:
     """Each field's likeliest start and end, in that order, unless no answer is likelier."""
-    logits = np.concatenate([_require(scores, "no_answer", "pointer")[None], scores["pointer"]])
-    slots = log_softmax(logits, axis=0)
+    slots = _pointer_slots(scores)
     starts, ends = slots[1:, :, 0], slots[1:, :, 1]
     ending_at = np.maximum.accumulate(starts, axis=0) + ends
     found = {}
@@ -78,12 +79,27 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
     return {piece: score for piece, score in tagged.items() if not is_overlapped(piece)} | pointed
 
 
-def decode_fallback(scores: Scores, scheme: Scheme) -> Found:
-    """The tagger's spans, and the pointer's for the fields in which the tagger found none."""
-    tagged = decode_tagger(scores, scheme)
-    answered = {piece.field for piece in tagged}
-    pointed = decode_pointer(scores, scheme)
-    return tagged | {p: score for p, score in pointed.items() if p.field not in answered}
+def decode_weighed(scores: Scores, scheme: Scheme) -> Found:
+    """The pointer's belief, written as tags, is added to the tagger's before Viterbi."""
+    if scheme.shared:
+        raise SpanieError("The weighed decoder needs per-field tags. Choose another decoder.")
+    starts, ends = np.exp(_pointer_slots(scores)[1:]).transpose(2, 0, 1)
+    inside = np.maximum(np.cumsum(starts - ends, axis=0) + ends, 0)
+    starts, ends = np.minimum(starts, inside), np.minimum(ends, inside)
+    tags = np.exp(_require(scores, "tags", "tagger"))
+    tags[:, :, BEGIN] += POINTER_WEIGHT * starts * (1 - ends)
+    tags[:, :, INSIDE] += POINTER_WEIGHT * np.maximum(inside - starts - ends, 0)
+    tags[:, :, LAST] += POINTER_WEIGHT * ends * (1 - starts)
+    tags[:, :, UNIT] += POINTER_WEIGHT * starts * ends
+    tags = np.log(np.maximum(tags, 1e-12) / np.einsum("wft->wf", tags)[:, :, None])
+    found = decode_tagger({**scores, "tags": tags}, scheme)
+    return {piece: score for piece, score in found.items() if score >= WEIGHED_FLOOR}
+
+
+def _pointer_slots(scores: Scores) -> Floats:
+    """Eq. 2 and 3: log-probabilities of the no-answer slot, then of each word."""
+    logits = np.concatenate([_require(scores, "no_answer", "pointer")[None], scores["pointer"]])
+    return log_softmax(logits, axis=0)
 
 
 def _require(scores: Scores, name: str, head: str) -> Floats:
@@ -96,5 +112,5 @@ DECODERS: dict[str, Decoder] = {
     "tagger": decode_tagger,
     "pointer": decode_pointer,
     "aggregated": decode_aggregated,
-    "fallback": decode_fallback,
+    "weighed": decode_weighed,
 }

@@ -13,7 +13,8 @@ NUMBER_MARGIN = 0.15
 NARROW_CELL = 0.25  # of its width: a column of prose is wider
 MAX_ORDERED_LINES = 500
 _PAGE_NUMBER = re.compile(
-    r"[-‐–—―−(\[]*(?:page|p\.?)?\d{1,4}(?:(?:/|of)\d{1,4})?(?:ページ|頁)?[-‐–—―−)\]]*", re.IGNORECASE
+    r"[-‐–—―−(\[]*(?:page|p\.?)?\d{1,4}(?:(?:/|of)\d{1,4})?(?:ページ|頁)?[-‐–—―−)\]]*",
+    re.IGNORECASE,
 )
 
 
@@ -104,4 +105,6 @@ def _is_page_number(line: Line, page: list[Line]) -> bool:
     # The wrapped end of a phone number stands right under its line, and not in the margin.
     above = max((other.bottom for other in others if other.middle < line.top), default=0)
     is_last = all(other.middle < line.bottom for other in others)
-    return line.middle > 1 - RUNNING_MARGIN or (is_last and line.top - above > line.bottom - line.top)
+    return line.middle > 1 - RUNNING_MARGIN or (
+        is_last and line.top - above > line.bottom - line.top
+    )

@@ -29,7 +29,9 @@ def read_docx(data: bytes) -> Document:
         raise SpanieError("the file is encrypted or an old .doc; save it as a plain .docx")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = (p for p in archive.infolist() if re.fullmatch(r"word/document\d*\.xml", p.filename))
+            parts = (
+                p for p in archive.infolist() if re.fullmatch(r"word/document\d*\.xml", p.filename)
+            )
             part = next(parts)
             limits.check(part.file_size, limits.MAX_UNZIPPED_BYTES, "bytes when unzipped")
             root = etree.fromstring(archive.read(part), etree.XMLParser(resolve_entities=False))

@@ -82,7 +82,8 @@ def _lines(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage, number: int) -
     places = np.zeros((len(text), 5), dtype=np.float32)
     places[is_ink, 0] = number
     places[:, 1:] = _turn(shares, page.get_rotation() // 90) * (page.get_size() * 2)
-    across, down = np.median(np.diff(shares[is_ink, :2], axis=0, append=0), axis=0)
+    steps = np.diff(shares[is_ink, :2], axis=0)
+    across, down = np.median(steps, axis=0) if len(steps) else (1, 0)
     quarters = (0 if across >= 0 else 2) if abs(across) >= abs(down) else (3 if down > 0 else 1)
     upright = _turn(shares, quarters)
     lines = []

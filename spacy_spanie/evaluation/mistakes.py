@@ -30,14 +30,22 @@ class Mistakes:
         wrong = sorted(set(predicted) - set(gold))
         explained = set()
         for lost in sorted(set(gold) - set(predicted)):
-            near = [m for m in wrong if m.key == lost.key and m.start < lost.end and lost.start < m.end]
+            near = [
+                m for m in wrong if m.key == lost.key and m.start < lost.end and lost.start < m.end
+            ]
             explained.update(near)
-            add("screened out" if lost in screened_out else "boundary" if near else "missed", [lost], near)
+            add(
+                "screened out" if lost in screened_out else "boundary" if near else "missed",
+                [lost],
+                near,
+            )
         for mention in wrong:
             if mention not in explained:
                 add("spurious", [], [mention])
 
-    def add_value(self, source: str, text: str, key: str, entry: dict[str, Any], gold: list) -> None:
+    def add_value(
+        self, source: str, text: str, key: str, entry: dict[str, Any], gold: list
+    ) -> None:
         """A field whose values are not the gold ones, where the gold has no offsets."""
         ours = [_in_context(text, span["start"], span["end"]) for span in entry["spans"]]
         kind = "spurious" if not gold else "wrong value" if entry["values"] else "missed"

@@ -46,7 +46,9 @@ class Tally:
             if key not in gold:
                 continue
             wanted = set(map(comparable, gold[key]))
-            ours = dict(zip(map(comparable, fields[key]["values"]), fields[key]["scores"], strict=True))
+            ours = dict(
+                zip(map(comparable, fields[key]["values"]), fields[key]["scores"], strict=True)
+            )
             right, wrong = len(ours.keys() & wanted), len(ours.keys() - wanted)
             right = min(right, 1) if any_of else right
             row[:] = right, right + wrong, min(len(wanted), 1) if any_of else len(wanted)

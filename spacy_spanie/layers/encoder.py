@@ -50,7 +50,9 @@ def build_strided_encoder(
         "freeze_embeddings": freeze_embeddings,
         "pieces_per_script": pieces_per_script,
     }
-    return Model(STRIDED, _forward, init=_init, layers=[transformer], dims={"nO": None}, attrs=attrs)
+    return Model(
+        STRIDED, _forward, init=_init, layers=[transformer], dims={"nO": None}, attrs=attrs
+    )
 
 
 def transformer_of(encoder: Model) -> TransformerModel:

@@ -39,7 +39,9 @@ def _forward(encoder: Encoder, excerpts: list[Excerpt], is_train: bool) -> tuple
     docs = list({id(excerpt.doc): excerpt.doc for excerpt in excerpts}.values())
     listens = any(isinstance(node, TransformerListener) for node in encoder.walk())
     if listens and not is_train and any(getattr(doc._, "trf_data", None) is None for doc in docs):
-        raise SpanieError("`spanie_ner` listens to a `transformer` pipe that has not run. Enable it.")
+        raise SpanieError(
+            "`spanie_ner` listens to a `transformer` pipe that has not run. Enable it."
+        )
     outputs, backprop_docs = encoder.layers[0](docs, is_train)
     vectors = dict(zip(map(id, docs), outputs, strict=True))
     if any(len(vectors[id(doc)]) != len(doc) for doc in docs):

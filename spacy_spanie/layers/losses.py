@@ -31,7 +31,9 @@ def tagger_loss(scores: Mapping[str, Tensor], gold: Gold, scheme: Scheme) -> Ten
     loss = -tags.masked_fill(~right, IMPOSSIBLE).logsumexp(dim=2).sum()
     if "transitions" in scores:
         forbidden = torch.from_numpy(~scheme.allowed).to(tags.device)
-        loss = loss + crf_loss(tags, scores["transitions"].masked_fill(forbidden, IMPOSSIBLE), right)
+        loss = loss + crf_loss(
+            tags, scores["transitions"].masked_fill(forbidden, IMPOSSIBLE), right
+        )
     return loss / scheme.n_fields
 
 

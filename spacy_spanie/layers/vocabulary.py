@@ -51,7 +51,9 @@ def prune_vocabulary(transformer: TransformerModel, texts: list[str], per_script
     spec["model"]["vocab"] = [pieces[i] for i in kept]
     spec["model"]["unk_id"] = new_id[spec["model"]["unk_id"]]
     spec["added_tokens"] = [
-        token | {"id": new_id[token["id"]]} for token in spec["added_tokens"] if token["id"] in special
+        token | {"id": new_id[token["id"]]}
+        for token in spec["added_tokens"]
+        if token["id"] in special
     ]
     for token in spec["post_processor"]["special_tokens"].values():
         token["ids"] = [new_id[i] for i in token["ids"]]

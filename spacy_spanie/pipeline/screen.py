@@ -16,6 +16,7 @@ from ..text import squeeze
 
 HASH_BITS = 18
 NEIGHBOURS = (0, -1, 1)  # a segment is judged by itself, the one before and the one after
+TRAINING_NOISE = (-1.2, 1.5)  # the mean and spread of what training adds to the logits
 _SEGMENT_END = re.compile(r"[。.]|.[\r\n]")
 
 
@@ -131,7 +132,7 @@ class Screen:
         known = segments.sum(self.arrays["familiar"][segments.ngrams[:, -1]].astype(np.int64))
         kept = known < self.min_familiar * segments.lengths
         if answers is not None:
-            logits += np.random.normal(0, 1.5, count) + np.random.exponential(0.5)
+            logits += np.random.normal(*TRAINING_NOISE, count)
             kept |= segments.touching(answers)
         kept |= logits >= logit(self.threshold)
         return segments.ranges[self._with_context(text, segments.ranges, kept)]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..schema import DateOrder
+from ..text import fold
 from .numerals import KANJI_DIGITS, parse_number
 from .reading import Reading
 
@@ -16,7 +17,7 @@ WEEKDAYS = ("月mon", "火tue", "水wed", "木thu", "金fri", "土sat", "日sun"
 
 _ = r"\s{0,4}"
 _NUMBER = rf"(?:[0-9](?:{_}[0-9])?|[{KANJI_DIGITS}十]{{1,3}})"
-_ERA = rf"(?P<era>令{_}和?|平{_}成?|昭{_}和?|大{_}正|明{_}治|(?<![a-z])[RHS]\.?)"
+_ERA = rf"(?P<era>[㋿㍻㍼]|令{_}和?|平{_}成?|昭{_}和?|大{_}正|明{_}治|(?<![a-z])[RHS]\.?)"
 _ERA_YEAR = rf"{_ERA}{_}(?P<era_year>{_NUMBER}|元)"
 _WESTERN_YEAR = rf"(?P<year>[12](?:{_}[0-9]){{3}}|[一二][{KANJI_DIGITS}]{{3}})"
 _ASIDE = rf"(?:\([^()]{{2,9}}\){_})?"  # 令和2(2020)年, 2020年(令和2年)
@@ -129,8 +130,9 @@ def _spelt(match: re.Match, order: DateOrder | None) -> Spelt:
         first, second = int(parts["first"]) or -1, int(parts["second"]) or -1
         day_first = order == "DMY" if order else first > 12
         day, month = (first, second) if day_first else (second, first)
-        if order is None and (len(parts["year"]) == 2 or max(first, second) <= 12 and day != month):
-            problem = "has no certain order of day and month; set `date_order` in the schema"
+        could_swap = max(first, second) <= 12 and day != month
+        if order is None and (could_swap or len(parts["year"]) == 2):
+            problem = "could be day or month first; set `date_order` in the schema"
     weekday, end = weekday_after(match.string, match.end())
     weekday = _weekday(parts["day_name"]) if "day_name" in parts else weekday
     years_after = {"同": 0, "翌": 1}.get(parts.get("relative") or parts.get("same") or "")
@@ -140,7 +142,7 @@ def _spelt(match: re.Match, order: DateOrder | None) -> Spelt:
 def _year(parts: dict[str, str]) -> int | None:
     if parts.get("era"):
         count = 1 if parts["era_year"] == "元" else _integer(parts["era_year"])
-        return ERAS[parts["era"][0].upper()] + count
+        return ERAS[fold(parts["era"])[0].upper()] + count
     if not parts.get("year"):
         return None
     year = _integer(parts["year"])

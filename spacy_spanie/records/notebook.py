@@ -28,4 +28,6 @@ def render(doc: Doc, **settings: Any) -> str | None:
             for start, end, label in sorted(spans)
         ],
     }
-    return displacy.render(parsed, style="span", manual=True, options={"colors": colors}, **settings)
+    return displacy.render(
+        parsed, style="span", manual=True, options={"colors": colors}, **settings
+    )

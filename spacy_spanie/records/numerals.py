@@ -53,7 +53,9 @@ _PERIOD = re.compile(
     rf"(?P<unit>{'|'.join(_UNITS.values())})(?P<half>半)?",
     re.IGNORECASE,
 )
-_CALENDAR = re.compile(r"(?:令和|平成|昭和)\s*\S+?\s*年|\d{4}\s*年|(?<![かカヵヶケ箇])月\s*\d+\s*日")
+_CALENDAR = re.compile(
+    r"(?:令和|平成|昭和)\s*\S+?\s*年|\d{4}\s*年|(?<![かカヵヶケ箇])月\s*\d+\s*日"
+)
 
 
 def parse_number(text: str) -> Decimal:

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from .reading import Reading
 
-_EXTENSION = re.compile(r"(?:内線?|(?<![a-z])(?:extension|ext|x))[\s.:)番号]*\d+(?:[,、・]\d+)*", re.I)
+_EXTENSION = re.compile(
+    r"(?:内線?|(?<![a-z])(?:extension|ext|x))[\s.:)番号]*\d+(?:[,、・]\d+)*", re.I
+)
 _GROUPS = re.compile(r"\+?\d+(?:[\s.()\-‐‑–—―−ー]{1,4}\d+)*", re.ASCII)
 _OTHER_ENDING = re.compile(r"\s?(?:[/,、・]|又は|or)\s?(\d{4})(?![\d\-‐−―ー])", re.ASCII)
 _ELEVEN_DIGITS = re.compile("0[256789]0|1")  # Japan's mobile and IP numbers; America's, with 1
@@ -35,7 +37,7 @@ def _count_first_number(text: str, groups: list[re.Match]) -> int:
     length = 0
     for count, group in enumerate(groups[:32], start=1):
         length += len(group[0])
-        is_spaced = any(map(str.isspace, text[group.end() : group.end() + 2]))
+        is_spaced = re.search(r"[\s(]", text[group.end() : group.end() + 2])
         if length >= complete and is_spaced and (len(digits) - length >= 9 or digits[0] == "0"):
             return count
     return len(groups)

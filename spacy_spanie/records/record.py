@@ -75,6 +75,8 @@ def _warnings(field: Field, text: str, entry: dict[str, Any], values: FieldValue
         (span["text"], f"gives no {field.type}")
         for span in entry["spans"]
         if span["value"] is None
-        and not any(start < span["end"] and span["start"] < end for (start, end), _ in values.problems)
+        and not any(
+            start < span["end"] and span["start"] < end for (start, end), _ in values.problems
+        )
     ]
     return list(dict.fromkeys(f"{field.key}: {spelling!r} {why}" for spelling, why in problems))

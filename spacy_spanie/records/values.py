@@ -52,7 +52,9 @@ def type_fields(text: str, spans: dict[str, list[Range]], schema: Schema) -> dic
     values = {}
     for item in schema.fields:
         if item.type == "text":
-            typed = [Typed(unwrap(text[start:end]), [(start, end)]) for start, end in runs[item.key]]
+            typed = [
+                Typed(unwrap(text[start:end]), [(start, end)]) for start, end in runs[item.key]
+            ]
             values[item.key] = FieldValues(typed)
         elif item.type in READERS:
             readings = _read(READERS[item.type], folded, runs[item.key])
@@ -68,7 +70,9 @@ def unwrap(text: str) -> str:
     """Join wrapped lines: with a space in English, and with nothing next to Japanese."""
     joined = ""
     for line in filter(None, map(str.strip, text.splitlines())):
-        is_tight = not joined or joined[-1] == "-" or re.search(f"[{UNSPACED}]", joined[-1] + line[0])
+        is_tight = (
+            not joined or joined[-1] == "-" or re.search(f"[{UNSPACED}]", joined[-1] + line[0])
+        )
         joined += line if is_tight else " " + line
     return joined
 
@@ -86,7 +90,9 @@ def _join_wrapped(text: str, spans: list[Range], item: Field) -> list[Range]:
     return runs
 
 
-def _read(reader: Callable[[str], Iterable[Reading]], text: str, runs: list[Range]) -> list[Reading]:
+def _read(
+    reader: Callable[[str], Iterable[Reading]], text: str, runs: list[Range]
+) -> list[Reading]:
     return [
         Reading(start + reading.start, start + reading.end, reading.value)
         for start, end in runs

@@ -111,7 +111,9 @@ def _journal_path(output: Path) -> Path:
 def _is_earlier_output(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(400)
-    is_records = start.startswith(b'{"source": ') and (b'"warnings"' in start or b'"error"' in start)
+    is_records = start.startswith(b'{"source": ') and (
+        b'"warnings"' in start or b'"error"' in start
+    )
     return is_records or b'content="spacy-spanie"' in start
 
 

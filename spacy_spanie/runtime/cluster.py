@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from ..documents.sources import Source
 from ..errors import SpanieError, needs_extra
@@ -58,9 +59,20 @@ def connect(address: str) -> Any:
     with needs_extra("ray"):
         import ray
         import ray.data
-    local = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"} if address == LOCAL else {}
+    local = (
+        {"include_dashboard": False, "_node_ip_address": "127.0.0.1"} if address == LOCAL else {}
+    )
     try:
-        ray.init(address, ignore_reinit_error=True, log_to_driver=False, logging_level="ERROR", **local)
+        # Even with both off, Ray's dashboard process asks the clouds' metadata addresses where
+        # it is running. No setting stops that, so the process is not started.
+        with patch("ray._private.node.Node.start_api_server"):
+            ray.init(
+                address,
+                ignore_reinit_error=True,
+                log_to_driver=False,
+                logging_level="ERROR",
+                **local,
+            )
     except ConnectionError as error:
         raise SpanieError(f"No Ray cluster answers at {address}: {error}") from None
     context = ray.data.DataContext.get_current()
@@ -74,7 +86,11 @@ class _Actor:
         self.extractor = Extractor(model, gpu_id=gpu_id)
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, str]:
-        return {"results": json.dumps([self.extractor.try_source(s) for s in pickle.loads(row["block"])])}
+        return {
+            "results": json.dumps(
+                [self.extractor.try_source(s) for s in pickle.loads(row["block"])]
+            )
+        }
 
 
 def _portable(source: Source) -> Source:

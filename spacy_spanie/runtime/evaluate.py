@@ -41,8 +41,12 @@ class Evaluation:
             for where, item in read_items(path):
                 is_valid = isinstance(item, dict) and isinstance(item.get("file"), str)
                 fields = item.get("fields") if is_valid else None
-                if not isinstance(fields, dict) or not all(isinstance(v, list) for v in fields.values()):
-                    raise SpanieError(f'{where}: expected {{"file": …, "fields": {{key: [values]}}}}.')
+                if not isinstance(fields, dict) or not all(
+                    isinstance(v, list) for v in fields.values()
+                ):
+                    raise SpanieError(
+                        f'{where}: expected {{"file": …, "fields": {{key: [values]}}}}.'
+                    )
                 self.add_values((documents or path.parent) / item["file"], fields, any_of=True)
         if not self.tally.values:
             raise SpanieError(f"{path} holds no documents.")
@@ -52,7 +56,9 @@ class Evaluation:
         for doc, record in nlp.pipe(((record.text, record) for record in records), as_tuples=True):
             found = scored_mentions(doc, self.keys)
             gold = [mention for mention in record.mentions if mention.key in self.keys]
-            self.tally.spans.append(count_spans(record.text, list(found), gold, self.keys, doc.lang_))
+            self.tally.spans.append(
+                count_spans(record.text, list(found), gold, self.keys, doc.lang_)
+            )
             self.tally.span_outcomes += [(score, m in gold) for m, score in found.items()]
             unread = self._screened_out(doc, record.text, gold)
             self.tally.screened_out += len(unread)
@@ -65,7 +71,9 @@ class Evaluation:
 
     def add_values(self, path: Path, gold: dict[str, list], *, any_of: bool) -> None:
         if unknown := gold.keys() - set(self.extractor.schema.keys):
-            raise SpanieError(f"{path.name} has values for {sorted(unknown)}, which the model lacks.")
+            raise SpanieError(
+                f"{path.name} has values for {sorted(unknown)}, which the model lacks."
+            )
         record, text = self.extractor.try_source(Source(str(path), path))
         if "error" in record:
             raise SpanieError(f"{path}: {record['error']}")

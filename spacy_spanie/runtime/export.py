@@ -59,6 +59,8 @@ def _export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], ax
             output_names=outputs,
             dynamic_axes={name: {axis: "length"} for name in inputs},
             opset_version=18,
+            # Folding turns weights into what the quantiser knows, but renames a constant output.
+            do_constant_folding=isinstance(module, _WindowEncoder),
             dynamo=False,  # the newer exporter needs onnxscript
         )
     return file.getvalue()

@@ -54,7 +54,9 @@ class Guard:
         finally:
             self.waiting -= is_work
 
-    def _refuse(self, path: str, headers: Headers, limit: int, is_work: bool) -> JSONResponse | None:
+    def _refuse(
+        self, path: str, headers: Headers, limit: int, is_work: bool
+    ) -> JSONResponse | None:
         host = headers.get("host", "")
         if self.token:
             scheme, _, given = headers.get("authorization", "").partition(" ")

@@ -21,7 +21,7 @@ class Journal:
             self._db.executescript(
                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
                 "PRAGMA synchronous = NORMAL;"
-                "CREATE TABLE IF NOT EXISTS done (source TEXT PRIMARY KEY, stamp TEXT, result TEXT);"
+                "CREATE TABLE IF NOT EXISTS done (source TEXT PRIMARY KEY, stamp, result);"
                 "BEGIN EXCLUSIVE; COMMIT;"
             )
         except sqlite3.Error as error:

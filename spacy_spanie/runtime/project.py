@@ -30,7 +30,9 @@ def create_project(
 ) -> None:
     if (data is None) == (sample is None):
         raise SpanieError("Give either --data with your labels, or --sample bidding|permit.")
-    if taken := [n for n in ("project.yml", "config.cfg", "schema.yml", "meta.json") if (folder / n).exists()]:
+    if taken := [
+        n for n in ("project.yml", "config.cfg", "schema.yml", "meta.json") if (folder / n).exists()
+    ]:
         raise SpanieError(f"{folder} already has {', '.join(taken)}. Choose a new folder.")
     if sample and lang not in (None, "ja"):
         raise SpanieError("The samples are Japanese. Leave --lang out.")
@@ -53,7 +55,9 @@ def create_project(
     variables = {"lang": lang} | {key: _from(folder, path) for key, path in paths.items() if path}
     options = "".join(f' --{key} "${{vars.{key}}}"' for key in ("dev", "documents") if paths[key])
     project = (RECIPES / "project.yml").read_text("utf-8").replace("%OPTIONS", options)
-    lines = "\n".join(f"  {key}: {json.dumps(v, ensure_ascii=False)}" for key, v in variables.items())
+    lines = "\n".join(
+        f"  {key}: {json.dumps(v, ensure_ascii=False)}" for key, v in variables.items()
+    )
     (folder / "project.yml").write_text(project.replace("%VARIABLES", lines), "utf-8")
 
 

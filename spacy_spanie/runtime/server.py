@@ -44,7 +44,11 @@ DOCUMENTED: dict[str, Any] = {
     },
     "responses": {
         status: {"description": meaning, "content": {"application/json": _object("error")}}
-        for status, meaning in {413: "Too large", 422: "Unreadable", 503: "The queue is full"}.items()
+        for status, meaning in {
+            413: "Too large",
+            422: "Unreadable",
+            503: "The queue is full",
+        }.items()
     },
 }
 
@@ -56,7 +60,9 @@ def serve(model: str, *, host: str, port: int, token: str | None, gpu_id: int) -
     uvicorn.run(create_app(Extractor(model, gpu_id=gpu_id), token), host=host, port=port)
 
 
-def create_app(extractor: Extractor, token: str | None = None, max_waiting: int = MAX_WAITING) -> FastAPI:
+def create_app(
+    extractor: Extractor, token: str | None = None, max_waiting: int = MAX_WAITING
+) -> FastAPI:
     # FastAPI's own documentation pages load scripts from other sites.
     app = FastAPI(title="spanie", version=__version__, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, token=token, max_waiting=max_waiting)
@@ -83,7 +89,9 @@ def create_app(extractor: Extractor, token: str | None = None, max_waiting: int 
             return refusal(400, "the upload was cut off")
 
     def as_record(source: Source) -> Response:
-        return Response(to_json_line(extractor.run_source(source)[0]), media_type="application/json")
+        return Response(
+            to_json_line(extractor.run_source(source)[0]), media_type="application/json"
+        )
 
     def as_review(source: Source) -> Response:
         record, document = extractor.run_source(source)

@@ -12,7 +12,9 @@ from .style import Item, Style
 
 TITLE_HEADINGS = """件名 件名 件名 {調達/入札/契約/業務/工事/委託}件名 {工事/業務/委託業務/案件/物件/事業/調達案件/役務}名
 {購入等/調達/}件名及び{/予定}数量 {業務/契約/工事/案件/調達物品}{の/}名称 名称 品名 {品名/物品名/名称}及び数量 {委託/調査}{題目/事項}"""
-PERIOD_HEADINGS = """{契約/履行/業務/委託/使用/納入/賃貸借/供給/実施/工事/作業/借入}期間 {契約/履行}期間 工期"""
+PERIOD_HEADINGS = (
+    """{契約/履行/業務/委託/使用/納入/賃貸借/供給/実施/工事/作業/借入}期間 {契約/履行}期間 工期"""
+)
 DUE_HEADINGS = """{納入/履行/完成/完了/工事/引渡}期限 {納入/履行}期限 納期 納入期日 工期"""
 PLACE_HEADINGS = """{履行/納入/需要/工事/業務/設置/作業/納品}場所 工事箇所"""
 
@@ -53,7 +55,9 @@ class _Notice:
         contact = self._contact()
         general = [self._clause(line) for line in dice.sample(clauses.GENERAL, dice.randint(3, 8))]
         qualifications = dice.sample(clauses.QUALIFICATIONS, dice.randint(2, 7))
-        heading = dice.say("{競争参加資格/入札参加資格/{競争/入札}に参加する者に必要な資格{/に関する事項}}")
+        heading = dice.say(
+            "{競争参加資格/入札参加資格/{競争/入札}に参加する者に必要な資格{/に関する事項}}"
+        )
         middle = [Item(heading, children=[Item("", self._fill(line)) for line in qualifications])]
         is_contact_last = dice.chance(0.3)
         steps = steps if is_contact_last else [contact, *steps]
@@ -68,7 +72,9 @@ class _Notice:
         items += general if dice.chance(0.5) else [Item("その他", children=general)]
         items += [contact] * is_contact_last
         if dice.chance(0.08):
-            items.append(self._contact(dice.say("{仕様/業務内容/工事内容}に関する{問い合わせ/照会}先")))
+            items.append(
+                self._contact(dice.say("{仕様/業務内容/工事内容}に関する{問い合わせ/照会}先"))
+            )
         if dice.chance(0.08):
             items.append(self._summary())
         head, foot = self._frame()
@@ -83,10 +89,17 @@ class _Notice:
         signer = f"{role}{self.office}{dice.say('{長/総務部長/理事}')}"
         if dice.chance(0.25):
             signer = names.proper(dice) + dice.say("{市長/町長/県知事/市水道事業管理者}")
-        signature = [dice.say("{///////公告日 }") + date, signer + dice.say("{ /　}") + names.person(dice)]
+        signature = [
+            dice.say("{///////公告日 }") + date,
+            signer + dice.say("{ /　}") + names.person(dice),
+        ]
         signature.append(dice.say("{////（公印省略）}"))
-        number = dice.say(f"{{///{{/{names.proper(dice)}市}}{{公告/告示}}第{dice.randint(1, 300)}号}}")
-        name = dice.say("{入札公告/入札公告/入 札 公 告/公　　告/一般競争入札公告/入札公告（{建設工事/物品/役務}）/}")
+        number = dice.say(
+            f"{{///{{/{names.proper(dice)}市}}{{公告/告示}}第{dice.randint(1, 300)}号}}"
+        )
+        name = dice.say(
+            "{入札公告/入札公告/入 札 公 告/公　　告/一般競争入札公告/入札公告（{建設工事/物品/役務}）/}"
+        )
         if dice.chance(0.06):
             name += "\n" + mark(self.title, "?bid_subject") + "に係る一般競争入札について"
         opening = dice.say(dice.choice(clauses.OPENINGS)) * dice.chance(0.92)
@@ -104,8 +117,12 @@ class _Notice:
         dice = self.dice
         title = mark(self.title, "bid_subject")
         title = f"「{title}」" if dice.chance(0.05) else title
-        title += dice.say("{///////{ /　}{一式/１式/２台/300個}/{/ }（電子{調達/入札}{/システム}対象案件）}")
-        heading = dice.say("{{競争/一般競争/}入札に付する事項/競争に付する事項/調達内容/{工事/業務}概要/入札事項}")
+        title += dice.say(
+            "{///////{ /　}{一式/１式/２台/300個}/{/ }（電子{調達/入札}{/システム}対象案件）}"
+        )
+        heading = dice.say(
+            "{{競争/一般競争/}入札に付する事項/競争に付する事項/調達内容/{工事/業務}概要/入札事項}"
+        )
         rest = [self._clause(line) for line in dice.sample(clauses.DETAILS, dice.randint(0, 2))]
         rest += dice.sample([self._period(), self._place()], dice.choice([1, 2, 2, 2, 2]))
         if dice.chance(0.1):
@@ -127,23 +144,35 @@ class _Notice:
             heading = dice.word(PERIOD_HEADINGS + " " + DUE_HEADINGS)
             return Item(heading, dice.say("{仕様書/入札説明書}{のとおり/による。}"))
         if kind < 0.16:
-            return Item(dice.word(PERIOD_HEADINGS), signing + dice.say("から{90日間/６か月以内/起算して120日}"))
+            return Item(
+                dice.word(PERIOD_HEADINGS),
+                signing + dice.say("から{90日間/６か月以内/起算して120日}"),
+            )
         if kind < 0.45:
             return Item(dice.word(DUE_HEADINGS), end + dice.say("{///まで/限り/までとする。}"))
         year = mark(style.year(first), "procurement_year")
         start = mark(style.date(first, year=year, weekday=has_weekday), "procurement_start")
         start = signing if dice.chance(0.5) else start
-        text = start + dice.say("{から/から/から/ から /～/ ～ /より}") + end + dice.say("{/まで/まで/まで（12か月）}")
+        text = (
+            start
+            + dice.say("{から/から/から/ から /～/ ～ /より}")
+            + end
+            + dice.say("{/まで/まで/まで（12か月）}")
+        )
         if dice.chance(0.05):
             text = f"自 {start}\n至 {end}"
         return Item(dice.word(PERIOD_HEADINGS if dice.chance(0.9) else DUE_HEADINGS), text)
 
     def _place(self) -> Item:
         dice = self.dice
-        address = mark(mark(dice.word(names.PREFECTURES), "prefecture") + names.street(dice), "demand_address")
+        address = mark(
+            mark(dice.word(names.PREFECTURES), "prefecture") + names.street(dice), "demand_address"
+        )
         facility = mark(dice.choice([names.facility(dice), self.office]), "facility_name")
         parts = dice.choice([[address, facility], [facility, address], [address], [facility], []])
-        return Item(dice.word(PLACE_HEADINGS), dice.say("{\n/ /　}").join(parts) or "仕様書のとおり")
+        return Item(
+            dice.word(PLACE_HEADINGS), dice.say("{\n/ /　}").join(parts) or "仕様書のとおり"
+        )
 
     def _contact(self, heading: str = "") -> Item:
         """Unless its heading says so, it is unsure whether bids and applications go here too."""
@@ -152,31 +181,54 @@ class _Notice:
         roles = ["?application", "?bid"]
         if not heading and dice.chance(0.35):
             roles = ["application", "bid"]
-            heading = dice.say("{申請書及び入札書/入札書、証明書等}の提出{場所/先}{/、契約条項を示す場所}及び") + asked
+            heading = (
+                dice.say(
+                    "{申請書及び入札書/入札書、証明書等}の提出{場所/先}{/、契約条項を示す場所}及び"
+                )
+                + asked
+            )
         heading = heading or dice.say(
             f"{{契約条項を示す場所{{/及び{asked}}}/{{/本件に関する/入札に関する}}{asked}/担当{{部局/課}}/入札説明書の交付場所{{/及び{asked}}}}}"
         )
-        address = [self.postcode, self.address] if dice.chance(0.3) else [f"{self.postcode} {self.address}"]
+        address = (
+            [self.postcode, self.address]
+            if dice.chance(0.3)
+            else [f"{self.postcode} {self.address}"]
+        )
         unit = names.department(dice) + names.staff(dice) * dice.chance(0.6)
-        office = [self.office, unit] if dice.chance(0.3) else [self.office + dice.say("{/ /　}") + unit]
-        lines = [mark(line, *(f"{role}_address" for role in roles)) for line in address] * dice.chance(0.85)
-        lines += [mark(line, "inquiry_contact", *(f"{role}_contact" for role in roles)) for line in office]
-        return Item(heading, "\n".join(lines) + dice.say("{\n/\n/　}") + self._phones() * dice.chance(0.92))
+        office = (
+            [self.office, unit] if dice.chance(0.3) else [self.office + dice.say("{/ /　}") + unit]
+        )
+        lines = [
+            mark(line, *(f"{role}_address" for role in roles)) for line in address
+        ] * dice.chance(0.85)
+        lines += [
+            mark(line, "inquiry_contact", *(f"{role}_contact" for role in roles)) for line in office
+        ]
+        return Item(
+            heading, "\n".join(lines) + dice.say("{\n/\n/　}") + self._phones() * dice.chance(0.92)
+        )
 
     def _phones(self) -> str:
         dice, style = self.dice, self.style
         label = "{{電話/電話/電話番号/TEL/Tel/ＴＥＬ/電　話}{/ /　/：/．}/（電話）/}"
         text = dice.say(label) + mark(style.phone(), "inquiry_phone")
-        text += dice.say(f"{{///（直通）/（代表）/（内線{dice.digits(4)}）/ 内線 {dice.digits(3)}}}")
+        text += dice.say(
+            f"{{///（直通）/（代表）/（内線{dice.digits(4)}）/ 内線 {dice.digits(3)}}}"
+        )
         if dice.chance(0.35):
-            text += dice.say("{\n/ /　/、}{FAX/Fax/ＦＡＸ/ファクシミリ}{/ /：}") + mark(style.phone(), "inquiry_phone")
+            text += dice.say("{\n/ /　/、}{FAX/Fax/ＦＡＸ/ファクシミリ}{/ /：}") + mark(
+                style.phone(), "inquiry_phone"
+            )
         return text + dice.say("{///\n{E-mail/メールアドレス}：keiyaku@example.go.jp}")
 
     def _summary(self) -> Item:
         """The English abstract of a notice under the WTO agreement."""
         day = (self.day + dt.timedelta(40)).strftime("%d.%m.%Y")
         lines = ["Subject of the contract: see the tender documents", f"Bids close at 17:00, {day}"]
-        lines.append(f"Enquiries: Accounts Division, Japan. TEL {mark(self.style.phone(), '?inquiry_phone')}")
+        lines.append(
+            f"Enquiries: Accounts Division, Japan. TEL {mark(self.style.phone(), '?inquiry_phone')}"
+        )
         return Item("Summary", children=[Item("", line) for line in lines])
 
     def _clause(self, line: str) -> Item:
@@ -185,6 +237,10 @@ class _Notice:
 
     def _fill(self, template: str) -> str:
         def past_date(_: re.Match) -> str:
-            return self.style.date(self.day - dt.timedelta(self.dice.randint(300, 5000)), weekday=False)
+            return self.style.date(
+                self.day - dt.timedelta(self.dice.randint(300, 5000)), weekday=False
+            )
 
-        return re.sub("@", past_date, self.dice.say(template)).replace("%", self.dice.word(names.THINGS))
+        return re.sub("@", past_date, self.dice.say(template)).replace(
+            "%", self.dice.word(names.THINGS)
+        )

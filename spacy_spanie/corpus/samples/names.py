@@ -7,7 +7,9 @@ PREFECTURES = """北海道 青森県 岩手県 宮城県 秋田県 山形県 福
 大阪府 兵庫県 奈良県 和歌山県 鳥取県 島根県 岡山県 広島県 山口県 徳島県 香川県 愛媛県 高知県 福岡県
 佐賀県 長崎県 熊本県 大分県 宮崎県 鹿児島県 沖縄県"""
 NAME_KANJI = "山川田中島本井村松原野木林石岡宮高小大上下北南西東長浜沢谷橋森藤池竹花岩崎坂戸内平白青吉津江津津"
-GIVEN_NAMES = "太郎 一郎 健 誠 浩二 直樹 和彦 裕子 恵 美穂 由美子 修 隆志 学 洋平 明 真理 俊介 陽子 聡"
+GIVEN_NAMES = (
+    "太郎 一郎 健 誠 浩二 直樹 和彦 裕子 恵 美穂 由美子 修 隆志 学 洋平 明 真理 俊介 陽子 聡"
+)
 OFFICES = """地方{整備局/法務局/検察庁/裁判所/気象台/環境事務所/運輸局} {労働/国税/財務/農政/防衛/森林管理/経済産業}局
 {河川/国道/港湾/土木/空港/ダム管理}事務所 {税関/刑務所/少年院/検疫所/警察本部/海上保安部/森林管理署/駐屯地}
 {大学/高等専門学校/医療センター/病院/研究所/試験場/博物館} {水道局/教育委員会/広域連合/企業団/市役所/町役場}"""
@@ -26,9 +28,9 @@ ACTIONS = """{の/}{購入/買入/調達/製造/印刷/賃貸借/借上/リー�
 {ほか/外/他}{2/3/5/12/28}{点/件/品目}{/購入/の購入/買入/の製造}"""
 KATAKANA = "アイウエオカキクケコサシスセソタチツテトナニネノハフマミメモラリルレロンーーガグジズダドバブパプ"
 # The first level of JIS X 0208, for names that no list would hold.
-COMMON_KANJI = bytes(b for r in range(0xB0, 0xCF) for c in range(0xA1, 0xFF) for b in (r, c)).decode(
-    "euc_jp"
-)
+COMMON_KANJI = bytes(
+    b for r in range(0xB0, 0xCF) for c in range(0xA1, 0xFF) for b in (r, c)
+).decode("euc_jp")
 
 
 def proper(dice: Dice) -> str:
@@ -44,11 +46,15 @@ def person(dice: Dice) -> str:
 def region(dice: Dice) -> str:
     if dice.chance(0.5):
         return proper(dice)
-    return dice.word(PREFECTURES)[:-1] if dice.chance(0.7) else dice.word("東北 関東 中部 近畿 九州")
+    return (
+        dice.word(PREFECTURES)[:-1] if dice.chance(0.7) else dice.word("東北 関東 中部 近畿 九州")
+    )
 
 
 def office(dice: Dice) -> str:
-    prefix = dice.say("{/////国立/独立行政法人/国立研究開発法人/{総務/法務/財務/環境/防衛/国土交通}省}")
+    prefix = dice.say(
+        "{/////国立/独立行政法人/国立研究開発法人/{総務/法務/財務/環境/防衛/国土交通}省}"
+    )
     return prefix + region(dice) + dice.word(OFFICES)
 
 
@@ -70,9 +76,13 @@ def staff(dice: Dice) -> str:
 
 def street(dice: Dice) -> str:
     """An address below the prefecture."""
-    town = dice.say(f"{proper(dice)}{{市/市/市中央区/区/郡{proper(dice)}町}}{{//大字}}{proper(dice)}")
+    town = dice.say(
+        f"{proper(dice)}{{市/市/市中央区/区/郡{proper(dice)}町}}{{//大字}}{proper(dice)}"
+    )
     a, b, c = dice.randint(1, 9), dice.randint(1, 40), dice.randint(1, 30)
-    numbers = f"{{{a}丁目{b}番{c}号/{'一二三四'[a % 4]}丁目{b}番{c}号/{a}-{b}-{c}/{a}{b}番地{{/{c}}}}}"
+    numbers = (
+        f"{{{a}丁目{b}番{c}号/{'一二三四'[a % 4]}丁目{b}番{c}号/{a}-{b}-{c}/{a}{b}番地{{/{c}}}}}"
+    )
     return town + dice.say("{/町}" + numbers)
 
 
@@ -80,7 +90,9 @@ def title(dice: Dice, year: str) -> str:
     """What a tender is for. `year` is spelt like 令和8年."""
     site = dice.choice([facility, facility, office, proper])(dice)
     things = [_thing(dice) for _ in range(dice.choice([1, 1, 1, 2, 2, 3]))]
-    subject = "".join(thing + dice.say("{///及び/・/用/等/の}") for thing in things[:-1]) + things[-1]
+    subject = (
+        "".join(thing + dice.say("{///及び/・/用/等/の}") for thing in things[:-1]) + things[-1]
+    )
     if dice.chance(0.08):
         body = f"{site}で使用する{dice.word('電気 電力 ガス 燃料')}{dice.say('{/の購入/の供給}')}"
     else:
@@ -106,5 +118,7 @@ def _thing(dice: Dice) -> str:
         letters = "".join(dice.choices("ABCDEFGHIKLMNOPRSTUV", k=dice.randint(2, 6)))
         return letters + dice.say("{//-{3/20/X}/型/ }") + dice.word(THINGS)
     if kind < 0.3:
-        return "".join(dice.choices(COMMON_KANJI, k=dice.randint(2, 4))) + dice.word("機 器 装置 材 用品 等")
+        return "".join(dice.choices(COMMON_KANJI, k=dice.randint(2, 4))) + dice.word(
+            "機 器 装置 材 用品 等"
+        )
     return dice.word(THINGS)

@@ -29,7 +29,10 @@ def generate(seed: int) -> Labelled:
         return mark(prefecture + names.street(dice), key)
 
     number = dice.say(f"{{/{names.proper(dice)}保/指令}}第{dice.digits(dice.randint(3, 8))}号")
-    lines = [dice.say("{/許可番号 }") + mark(number, "permit_number"), dice.say("{営業許可証/許 可 証/許可書}")]
+    lines = [
+        dice.say("{/許可番号 }") + mark(number, "permit_number"),
+        dice.say("{営業許可証/許 可 証/許可書}"),
+    ]
     lines.append(dice.say("{住所/住　所/所在地}{ /：}") + address("holder_address"))
     if dice.chance(0.75):
         brand = names.proper(dice) + dice.word("商事 産業 食品 運輸 興業 フーズ")
@@ -37,13 +40,21 @@ def generate(seed: int) -> Labelled:
         lines.append(dice.say("{氏名/名称/氏名又は名称}{ /：}") + mark(company, "holder_name"))
         lines.append(dice.say("{代表取締役/代表者} ") + mark(names.person(dice), "representative"))
     else:
-        lines.append(dice.say("{氏名/営業者}{ /：}") + mark(names.person(dice), "holder_name") + dice.say("{/ 様}"))
-    lines.append(f"{date(-dice.randint(7, 40))}付けの申請について、{law}第{dice.randint(3, 60)}条の規定により次のとおり許可します。")
+        lines.append(
+            dice.say("{氏名/営業者}{ /：}")
+            + mark(names.person(dice), "holder_name")
+            + dice.say("{/ 様}")
+        )
+    lines.append(
+        f"{date(-dice.randint(7, 40))}付けの申請について、{law}第{dice.randint(3, 60)}条の規定により次のとおり許可します。"
+    )
     authority = dice.say(f"{{{prefecture}知事/{names.proper(dice)}{{市長/保健所長}}}}")
     signature = [date(0, "issue_date"), mark(authority, "issuer") + " " + names.person(dice)]
     shop = names.proper(dice) + dice.word("屋 亭 本店 営業所 工場 センター")
     end = date(dice.randint(700, 2500), "valid_until")
-    period = date(dice.randint(0, 20), "valid_from") + dice.say("{から/～}") + end + dice.say("{まで/}")
+    period = (
+        date(dice.randint(0, 20), "valid_from") + dice.say("{から/～}") + end + dice.say("{まで/}")
+    )
     conditions = sorted({dice.word(CONDITIONS) for _ in range(dice.randint(0, 2))})
     items = [
         Item(dice.say("{営業/許可/事業}の種類"), mark(trade, "permit_type")),
@@ -52,7 +63,9 @@ def generate(seed: int) -> Labelled:
         Item("有効期間", period) if dice.chance(0.7) else Item("有効期限", end),
     ]
     dice.shuffle(items)
-    items.append(Item("許可の条件", "\n".join(mark(text, "conditions") for text in conditions) or "なし"))
+    items.append(
+        Item("許可の条件", "\n".join(mark(text, "conditions") for text in conditions) or "なし")
+    )
     body = style.lines(items)
     lines += signature + body if dice.chance(0.6) else body + signature
     lines.append("この処分に不服があるときは、知った日の翌日から3か月以内に審査請求ができます。")

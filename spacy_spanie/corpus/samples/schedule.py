@@ -15,7 +15,11 @@ SPECIFICATION = (
     "交付 交付 配布 配付 閲覧 入手",
     "specification_deadline",
 )
-QUESTIONS = ("質問{/書} 質疑{/書} {仕様書等/入札説明書}に{関する/対する}質問", "受付 提出", "question_deadline")
+QUESTIONS = (
+    "質問{/書} 質疑{/書} {仕様書等/入札説明書}に{関する/対する}質問",
+    "受付 提出",
+    "question_deadline",
+)
 APPLICATION = (
     "{競争/入札}参加資格確認{申請書/書類/資料}{/等} {証明書/申請書}{/等} 入札参加{申込書/申請書} "
     "{必要/事前提出/提出}書類 適合証明書 資格審査書類",
@@ -23,7 +27,11 @@ APPLICATION = (
     "qualification_deadline",
 )
 ESTIMATE = ("参考見積書 同等品申請書 紙入札{承諾願/方式参加願} 見本 落札後の内訳書", "提出", "")
-BID = ("入札書 入札書 入札書 入札書等 入札書及び{内訳書/提案書}", "提出 提出 受領 受付 到達", "bid_deadline")
+BID = (
+    "入札書 入札書 入札書 入札書等 入札書及び{内訳書/提案書}",
+    "提出 提出 受領 受付 到達",
+    "bid_deadline",
+)
 
 
 class Schedule:
@@ -52,7 +60,9 @@ class Schedule:
             items.append(self._handover(*BID))
             if dice.chance(0.08):
                 items.append(self._meeting("{技術審査/プレゼンテーション/ヒアリング}"))
-            items.append(self._meeting("{開札/開札/開札/開札/開札/入開札/開札執行}", "opening_datetime"))
+            items.append(
+                self._meeting("{開札/開札/開札/開札/開札/入開札/開札執行}", "opening_datetime")
+            )
         elif layout < 0.8:
             items.append(self._bid_and_opening())
         elif layout < 0.88:
@@ -78,10 +88,16 @@ class Schedule:
         is_short = is_period and opens.year == day.year and dice.chance(0.2)
         year = dice.say("{同年/同年/}") if is_short else None
         has_time = dice.chance(0.92 if key == "bid_deadline" else 0.6)
-        end = style.moment(day, CLOSING_HOURS, year=year) if has_time else style.date(day, year=year)
+        end = (
+            style.moment(day, CLOSING_HOURS, year=year) if has_time else style.date(day, year=year)
+        )
         if not is_period:
             return mark(end, *keys)
-        start = style.moment(opens, (8, 9, 10, 13)) if has_time and dice.chance(0.7) else style.date(opens)
+        start = (
+            style.moment(opens, (8, 9, 10, 13))
+            if has_time and dice.chance(0.7)
+            else style.date(opens)
+        )
         if not is_short and dice.chance(0.25):
             start = dice.say("{公告の日/本公告の日/公告日}")
         text = start + dice.say("{から/から/から/ から /から\n/～/ ～ /より}") + mark(end, *keys)
@@ -99,7 +115,11 @@ class Schedule:
         dice = self.dice
         thing, verb = dice.word(things), dice.word(verbs)
         is_period = dice.chance(0.75 if key == "specification_deadline" else 0.3)
-        term = dice.word("期間 期間 期間 日時") if is_period else dice.word("期限 期限 期限 期限 締切{/日時} 日時")
+        term = (
+            dice.word("期間 期間 期間 日時")
+            if is_period
+            else dice.word("期限 期限 期限 期限 締切{/日時} 日時")
+        )
         topic = thing + dice.say("{の/の/}") + verb
         if key == "bid_deadline" and dice.chance(0.15):
             topic, verb = dice.say("{入札/入札/電子入札/入札受付/応札}"), "入札"
@@ -109,15 +129,30 @@ class Schedule:
         if layout < 0.42:
             return Item(topic + term, self._due(key, is_period=is_period))
         if layout < 0.55:
-            return Item(topic + term + also, self._due(key, is_period=is_period) + "\n" + self._where(key))
+            return Item(
+                topic + term + also, self._due(key, is_period=is_period) + "\n" + self._where(key)
+            )
         if layout < 0.7:
             when = self._deadline(key, is_period=is_period)
             lead = dice.say(f"{{{thing}は、/{{入札に参加しようとする者/参加希望者}}は、{thing}を}}")
-            act = f"{verb}{{する/できる}}" if key == "specification_deadline" else "提出{すること/しなければならない}"
-            text = lead + when + dice.say(f"まで{{に/に、/の間に}}{{/上記の場所に/システムにより/持参又は郵送で}}{act}。")
+            act = (
+                f"{verb}{{する/できる}}"
+                if key == "specification_deadline"
+                else "提出{すること/しなければならない}"
+            )
+            text = (
+                lead
+                + when
+                + dice.say(
+                    f"まで{{に/に、/の間に}}{{/上記の場所に/システムにより/持参又は郵送で}}{act}。"
+                )
+            )
             return Item(dice.say(f"{{{topic}/{topic}{term}{also}/}}"), text)
         if layout < 0.78 and key != "specification_deadline":
-            ways = ("{電子調達システム/電子入札}{による場合/の場合/}", "{紙入札/郵送/持参/郵便入札}{による場合/の場合}")
+            ways = (
+                "{電子調達システム/電子入札}{による場合/の場合/}",
+                "{紙入札/郵送/持参/郵便入札}{による場合/の場合}",
+            )
             children = [Item(dice.say(way), self._due(key, is_period=is_period)) for way in ways]
             return Item(topic + term, children=children)
         prefix = dice.say(f"{{{verb}/}}")
@@ -131,10 +166,16 @@ class Schedule:
     def _where(self, key: str) -> str:
         dice = self.dice
         if dice.chance(0.55):
-            return dice.say("{上記/前記}{３/４(1)/（１）}{に同じ。/の場所/のとおり}{//又は電子調達システム}")
+            return dice.say(
+                "{上記/前記}{３/４(1)/（１）}{に同じ。/の場所/のとおり}{//又は電子調達システム}"
+            )
         role = {"bid_deadline": "bid", "qualification_deadline": "application"}.get(key)
         address, contact = ([f"{role}_{part}"] if role else [] for part in ("address", "contact"))
-        return mark(self.address, *address) + "\n" + mark(self.office + names.department(dice), *contact)
+        return (
+            mark(self.address, *address)
+            + "\n"
+            + mark(self.office + names.department(dice), *contact)
+        )
 
     def _room(self, *keys: str) -> str:
         dice = self.dice
@@ -145,24 +186,37 @@ class Schedule:
     def _meeting(self, name: str, *keys: str) -> Item:
         dice = self.dice
         name = dice.say(name)
-        when = mark(self.style.moment(self._next_day(), MEETING_HOURS), *keys) + dice.say("{//////から/～}")
+        when = mark(self.style.moment(self._next_day(), MEETING_HOURS), *keys) + dice.say(
+            "{//////から/～}"
+        )
         room = self._room(*["opening_place"] * bool(keys))
-        both = name + dice.say("{の/の/}{日時及び場所/日時及び場所/場所及び日時/日時・場所/日時、場所/日時等}")
+        both = name + dice.say(
+            "{の/の/}{日時及び場所/日時及び場所/場所及び日時/日時・場所/日時、場所/日時等}"
+        )
         layout = dice.random()
         if layout < 0.2:
             return Item(name + dice.say("{日時/日時/の日時/予定日時/日/}"), when)
         if layout < 0.55:
             return Item(both, when + dice.say("{\n/\n/　}") + room)
         if layout < 0.6:
-            return Item(dice.say(f"{{{name}/{both}}}"), f"{name}は、{when}に{room}{dice.say('{で/において}')}行う。")
+            return Item(
+                dice.say(f"{{{name}/{both}}}"),
+                f"{name}は、{when}に{room}{dice.say('{で/において}')}行う。",
+            )
         prefix = dice.say(f"{{//{name}}}")
         children = [Item(prefix + "日時", when), Item(prefix + "場所", room)]
-        return Item(dice.say(f"{{{both}/{both}/{name}}}"), children=children[:: dice.choice([1, 1, -1])])
+        return Item(
+            dice.say(f"{{{both}/{both}/{name}}}"), children=children[:: dice.choice([1, 1, -1])]
+        )
 
     def _bid_and_opening(self) -> Item:
         dice = self.dice
         is_period = dice.chance(0.6)
-        name = "{入札期間/入札/期間/入札書受付期間}" if is_period else "{入札書{の/}{提出/受領}期限/入札/入札日時/入札締切}"
+        name = (
+            "{入札期間/入札/期間/入札書受付期間}"
+            if is_period
+            else "{入札書{の/}{提出/受領}期限/入札/入札日時/入札締切}"
+        )
         due = self._due("bid_deadline", is_period=is_period)
         when = mark(self.style.moment(self._next_day(), MEETING_HOURS), "opening_datetime")
         children = [Item(dice.say(name), due), Item(dice.say("開札{/日時/日時}"), when)]
@@ -174,10 +228,18 @@ class Schedule:
     def _briefing(self) -> Item:
         name = "{入札/現場/業務}説明会"
         if self.dice.chance(0.4):
-            return Item(self.dice.say(name + "{/の日時及び場所}"), self.dice.say("{行わない。/無/開催しない。}"))
+            return Item(
+                self.dice.say(name + "{/の日時及び場所}"),
+                self.dice.say("{行わない。/無/開催しない。}"),
+            )
         return self._meeting(name)
 
     def _notice_of(self, name: str) -> Item:
         day = self._next_day()
-        when = self.style.moment(day, CLOSING_HOURS) if self.dice.chance(0.4) else self.style.date(day)
-        return Item(self.dice.say(name + "{/日}"), when + self.dice.say("{/までに通知する。/までに掲載する。/（予定）}"))
+        when = (
+            self.style.moment(day, CLOSING_HOURS) if self.dice.chance(0.4) else self.style.date(day)
+        )
+        return Item(
+            self.dice.say(name + "{/日}"),
+            when + self.dice.say("{/までに通知する。/までに掲載する。/（予定）}"),
+        )

@@ -48,7 +48,9 @@ class Style:
         text += f"{self._padded(day.month)}月{self._padded(day.day)}日"
         if weekday and self.dice.chance(self.weekday_rate):
             name = "月火水木金土日"[day.weekday()]
-            text += self.dice.say(f"{{（{name}）/（{name}）/（{name}）/({name})/ ({name})/（{name}曜日）}}")
+            text += self.dice.say(
+                f"{{（{name}）/（{name}）/（{name}）/({name})/ ({name})/（{name}曜日）}}"
+            )
         return text
 
     def time(self, hour: int, minute: int) -> str:
@@ -69,7 +71,9 @@ class Style:
     def phone(self) -> str:
         area, exchange = self.dice.choice([(1, 4), (2, 3), (2, 3), (3, 2)])
         a, b, c = "0" + self.dice.digits(area), self.dice.digits(exchange), self.dice.digits(4)
-        return self.dice.choice([f"{a}-{b}-{c}"] * 7 + [f"{a}（{b}）{c}", f"({a}){b}-{c}", f"{a}―{b}―{c}"])
+        return self.dice.choice(
+            [f"{a}-{b}-{c}"] * 7 + [f"{a}（{b}）{c}", f"({a}){b}-{c}", f"{a}―{b}―{c}"]
+        )
 
     def lines(self, items: list[Item], depth: int = 0) -> list[str]:
         lines = []

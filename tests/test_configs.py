@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import pytest
+import spacy
+import torch
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+
+from spacy_spanie import Extractor, SpanieError
+from spacy_spanie.annotations import scored_mentions
+from spacy_spanie.corpus.convert import write_corpus
+from spacy_spanie.layers.architecture import shim_of
+from spacy_spanie.runtime import training
+from spacy_spanie.schema import Schema
+
+from . import toy
+
+ROOT = Path(__file__).parents[1]
+needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, schema_file):
+    folder = tmp_path_factory.mktemp("corpus")
+    splits = {"train": [toy.notice(seed) for seed in range(3)], "dev": [toy.notice(9)]}
+    write_corpus(splits, Schema.load(schema_file), "ja", folder)
+    return folder
+
+
+def take_steps(name, encoder, corpus, output):
+    """Train a config for a few steps, and load what it saved."""
+    config = spacy.util.load_config(ROOT / "configs" / f"{name}.cfg")
+    config["paths"] |= {split: str(corpus / f"{split}.spacy") for split in ("train", "dev")}
+    config["paths"]["schema"] = str(corpus / "schema.yml")
+    config["training"] |= {"max_steps": 2, "eval_frequency": 2}
+    if "vars" in config:
+        config["vars"]["encoder"] = str(encoder)
+    else:
+        model = config["components"]["spanie_ner"].setdefault("model", {})
+        model.setdefault("encoder", {})["name"] = str(encoder)
+    nlp = init_nlp(config)
+    before = shim_of(nlp.get_pipe("spanie_ner").model).to_bytes()
+    train(nlp, output)
+    loaded = spacy.load(output / "model-last")
+    assert shim_of(loaded.get_pipe("spanie_ner").model).to_bytes() != before
+    assert [len(doc.spans) for doc in loaded.pipe(["", toy.notice(0).text, " "])] == [8] * 3
+    return loaded
+
+
+@pytest.mark.parametrize("name", ["default", "english", "spanie_ner", "spanie", "bert_ner"])
+def test_each_config_takes_steps(name, encoder, corpus, tmp_path):
+    assert "title" in take_steps(name, encoder, corpus, tmp_path)("件名").spans
+
+
+def test_the_papers_config_with_a_mecab_tokenizer(mecab_encoder, corpus, tmp_path):
+    nlp = take_steps("spanie_ner", mecab_encoder, corpus, tmp_path)
+    transformer = nlp.get_pipe("spanie_ner").model.get_ref("encoder").layers[0]
+    assert type(transformer.tokenizer).__name__ == "BertJapaneseTokenizer"
+    assert transformer.transformer.config.num_hidden_layers == 2
+
+
+def test_a_listener_reads_every_token_and_needs_its_transformer(encoder, corpus, tmp_path):
+    nlp = take_steps("listener", encoder, corpus, tmp_path)
+    text = " ".join(["abcdefghij"] * 300)
+    assert nlp(text)._.trf_data is None
+    with nlp.select_pipes(disable="doc_cleaner"):
+        assert nlp(text)._.trf_data.align.lengths.min() > 0
+    with nlp.select_pipes(disable="transformer"), pytest.raises(SpanieError, match="has not run"):
+        nlp(toy.notice(0).text)
+
+
+def test_inside_ginza(encoder, corpus, tmp_path):
+    nlp = take_steps("ginza", encoder, corpus, tmp_path)
+    doc = nlp("山田太郎は東京都に住んでいる。\n" + "\n".join([toy.BOILERPLATE] * 50))
+    assert doc.has_annotation("DEP") and "東京都" in [entity.text for entity in doc.ents]
+    assert "period" in doc.spans
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs no GPU")
+def test_an_absent_gpu_is_a_clear_error(spanie, model, pdf, corpus, tmp_path):
+    for command in (
+        ["extract", model, pdf],
+        ["train", ROOT / "configs/default.cfg", corpus, tmp_path],
+    ):
+        code, _, errors = spanie(*command, "--gpu-id", 0)
+        assert code == 2 and "GPU 0 was asked for" in errors
+
+
+@needs_gpu
+def test_a_gpu_agrees_with_the_cpu(model, nlp):
+    text, keys = toy.notice(100).text, nlp.get_pipe("spanie_ner").labels
+    expected = scored_mentions(nlp(text), keys)
+    try:
+        assert scored_mentions(Extractor(model, gpu_id=0).nlp(text), keys) == pytest.approx(
+            expected, abs=0.05
+        )
+    finally:
+        spacy.require_cpu()
+
+
+@needs_gpu
+def test_mixed_precision_training_on_a_gpu(encoder, corpus, tmp_path):
+    overrides = {
+        "vars.encoder": str(encoder),
+        "training.max_steps": 4,
+        "training.eval_frequency": 2,
+    }
+    training.train(ROOT / "configs/spanie_ner.cfg", corpus, tmp_path, 0, overrides)
+    assert "title" in spacy.load(tmp_path / "model-best")("件名").spans

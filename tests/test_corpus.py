@@ -1,0 +1,339 @@
+import datetime as dt
+import json
+import shutil
+import zipfile
+from contextlib import suppress
+from random import Random
+
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+from spacy.tokens import DocBin
+
+from spacy_spanie.annotations import Mention, mentions
+from spacy_spanie.corpus.augment import augment
+from spacy_spanie.corpus.convert import hold_out, write_corpus
+from spacy_spanie.corpus.cuad import read_cuad
+from spacy_spanie.corpus.formats import read_labels
+from spacy_spanie.corpus.labelled import Labelled, read_docs
+from spacy_spanie.corpus.reader import create_reader
+from spacy_spanie.corpus.samples.files import GENERATORS, write_sample
+from spacy_spanie.errors import SpanieError
+from spacy_spanie.schema import Schema
+from spacy_spanie.text import squeeze
+
+from . import toy
+
+TEXT = "𠮷田😀東京都港区"
+SPANS = [(3, 6, "prefecture"), (3, 8, "address")]
+OBJECTS = [{"start": a, "end": b, "label": key} for a, b, key in SPANS]
+UTF16 = [{"start": a + 2, "end": b + 2, "labels": [key], "text": TEXT[a:b]} for a, b, key in SPANS]
+
+
+def squad(title, text, spans):
+    questions = [
+        {"id": f"t__{k}", "answers": [{"answer_start": a, "text": text[a:b]}]} for a, b, k in spans
+    ]
+    return {"title": title, "paragraphs": [{"context": text, "qas": questions}]}
+
+
+def save_rows(path, rows):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
+
+
+def answers(record):
+    return sorted((key, record.text[start:end]) for start, end, key in record.mentions)
+
+
+def assert_reads(path):
+    (record,), _ = read_labels(path)
+    assert record.text.strip() == TEXT and sorted(record.mentions) == SPANS
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        {"text": TEXT, "spans": OBJECTS, "answer": "accept"},
+        {"text": TEXT, "spans": {"sc": OBJECTS}},
+        [TEXT, {"entities": SPANS}],
+        {"text": TEXT, "label": SPANS},
+        {
+            "text": TEXT,
+            "entities": [{"start_offset": a, "end_offset": b, "label": k} for a, b, k in SPANS],
+        },
+        [
+            {"data": {"text": TEXT}, "annotations": [{"result": [{"value": v} for v in UTF16]}]},
+            {"data": {"text": "x"}},
+        ],
+        [{"text": TEXT, "label": UTF16}],
+        {"data": [squad("t", TEXT, SPANS)]},
+        [
+            {
+                "tokens": ["𠮷田😀", "東京都", "港区"],
+                "labels": ["O", "B-prefecture|B-address", "I-address"],
+            }
+        ],
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_json_formats(tmp_path, item, encoding):
+    (tmp_path / "a.json").write_text(json.dumps(item, ensure_ascii=False), encoding)
+    assert_reads(tmp_path / "a.json")
+
+
+def test_conll(tmp_path):
+    lines = "-DOCSTART- O\r\n\r\n𠮷田😀 N O\r\n東京都\tU-prefecture|B-address\r\n港区 L-address\r\n"
+    (tmp_path / "a.conll").write_bytes(lines.encode())
+    assert_reads(tmp_path / "a.conll")
+
+
+def test_docbin(tmp_path):
+    doc = spacy.blank("ja", config=toy.TOKENIZER)(TEXT)
+    doc.spans["sc"] = [doc.char_span(*span) for span in SPANS]
+    DocBin(docs=[doc]).to_disk(tmp_path / "a.spacy")
+    assert_reads(tmp_path / "a.spacy")
+
+
+def test_bidding_workbooks(tmp_path):
+    header = ["Page No", "Text", "Tag", "Value"]
+    save_rows(tmp_path / "a.xlsx", [header, [1, TEXT, "prefecture;address", "東京都; 東京 都港区"]])
+    assert_reads(tmp_path)
+
+
+def test_conversion_reports_what_it_moved_or_lost(spanie, tmp_path):
+    rows = [
+        ["Text", "Tag", "Value"],
+        ["独伊の電気", "＊入札 件名", "独;ガス"],
+        [],
+        ["03-1 03-2", "質問箇所　ＴＥＬ／ＦＡＸ", "03-1;03-2"],
+    ]
+    for split in ("train", "dev"):
+        (tmp_path / "in" / split).mkdir(parents=True)
+        save_rows(tmp_path / "in" / split / "a.xlsx", rows)
+    _, report, _ = spanie(
+        "convert", tmp_path / "in", tmp_path / "out", "--lang", "ja", "--schema", "bidding"
+    )
+    for line in (
+        "train: 1 documents, 3 spans",
+        "'独' at 0 became '独伊'",
+        "'ガス' is not in row 2",
+        "duplicate: a",
+        "rare",
+    ):
+        assert line in report
+    (doc,) = read_docs(tmp_path / "out" / "dev.spacy", spacy.blank("xx").vocab)
+    assert mentions(doc, ["bid_subject"]) == [(0, 1, "bid_subject")]  # scored as it was labelled
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("{", "not JSON"),
+        ('{"words": []}', "no known label format"),
+        ('{"text": "ab", "label": [[0, 5, "x"]]}', "outside its text"),
+        ('{"text": "ab", "spans": [{"start": 0, "end": 1, "label": "x", "text": "b"}]}', "not 'b'"),
+    ],
+)
+def test_a_bad_record_names_its_file_and_line(tmp_path, line, cause):
+    (tmp_path / "a.jsonl").write_text('{"text": "a"}\n\n' + line)
+    with pytest.raises(SpanieError, match=rf"a\.jsonl, line 3: .*{cause}"):
+        read_labels(tmp_path / "a.jsonl")
+
+
+NAMES = [
+    "text",
+    "spans",
+    "label",
+    "labels",
+    "start",
+    "end",
+    "data",
+    "tokens",
+    "fields",
+    "key",
+    "type",
+    "annotations",
+]
+JSON = st.recursive(
+    st.none() | st.integers(-2, 5) | st.sampled_from(["", "ab", "B-x", "date"]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(NAMES), inner, max_size=4)
+    ),
+)
+
+
+@given(JSON, st.text('ab.txt,;"\n O-B\t'))
+def test_any_file_gives_a_result_or_a_clear_error(tmp_path_factory, item, text):
+    folder = tmp_path_factory.mktemp("fuzz")
+    for name, content in {
+        "a.json": json.dumps(item),
+        "a.txt": text,
+        "a.csv": text,
+        "a.xlsx": text,
+    }.items():
+        (folder / name).write_text(content)
+        with suppress(SpanieError):
+            for record in read_labels(folder / name)[0]:
+                assert all(
+                    0 <= start <= end <= len(record.text) for start, end, _ in record.mentions
+                )
+        with suppress(SpanieError):
+            assert Schema.load(folder / name).keys
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("fields: [{key: a, type: colour}]", "fields.0.type"),
+        ("fields: [{key: a}, {key: b, group: a}]", "two fields"),
+        ("fields: [{key: a, kind: b}]", "kind"),
+    ],
+)
+def test_a_bad_schema_names_the_fault(tmp_path, content, cause):
+    (tmp_path / "s.yml").write_text(content)
+    with pytest.raises(SpanieError, match=cause):
+        Schema.load(tmp_path / "s.yml")
+
+
+@pytest.fixture
+def documents(tmp_path):
+    for name, day in (("a", "令和２年４月１日"), ("b", "令和3年5月2日")):
+        extra = f"予算は{day}に成立する。\n" * (name == "a")
+        text = f"{extra}𠮷😀 住所 東京都 港区\n契約の開始日 {day}\n電話 ０３－１２３４－５６７８\n"
+        (tmp_path / f"{name}.txt").write_text(text, "utf-8")
+    return tmp_path
+
+
+@pytest.mark.parametrize("form", [(",", "utf-8-sig"), (";", "cp932"), ("\t", "utf-16"), None])
+def test_a_sheet_of_values_finds_its_spans(documents, form):
+    rows = [
+        ["2020年度 一覧"],
+        [],
+        ["FILE", "Start ", "Prefecture", "住所", "Phone"],
+        [
+            "a.txt",
+            "2020/4/1" if form else dt.datetime(2020, 4, 1),
+            "東京都",
+            "東京都港区",
+            "03-1234-5678",
+        ],
+        [],
+        ["B", "2021-05-02", "大阪府", "", "0312345678"],
+    ]
+    path = documents / ("values.csv" if form else "values.xlsx")
+    if form:
+        path.write_text("\n".join(form[0].join(row) for row in rows), form[1])
+    else:
+        save_rows(path, rows)
+    (a, b), schema = read_labels(path)
+    assert [(f.key, f.type) for f in schema.fields] == [
+        ("start", "date"),
+        ("prefecture", "text"),
+        ("住所", "text"),
+        ("phone", "phone"),
+    ]
+    assert answers(a) == [
+        ("phone", "０３－１２３４－５６７８"),
+        ("prefecture", "東京都"),
+        ("start", "令和２年４月１日"),
+        ("住所", "東京都 港区"),
+    ]
+    assert a.unsure == [Mention(3, 11, "start")]  # the budget's date is neither right nor wrong
+    assert b.unsure == [Mention(0, len(b.text), "prefecture")] and "大阪府" in b.notes[0]
+
+
+@pytest.mark.parametrize(
+    "rows", ["a.txt,x\nmissing.txt,y", "missing.txt,y\na.txt,x", "missing,y\na,x"]
+)
+def test_a_sheet_names_the_row_whose_file_is_missing(documents, rows):
+    (documents / "values.csv").write_text(f"file,title\n{rows}\n")
+    with pytest.raises(SpanieError, match=r"row \d: 'missing.*' names 0 files"):
+        read_labels(documents / "values.csv")
+
+
+@pytest.mark.parametrize("tool", ["doccano", "label-studio"])
+def test_prelabels_can_be_read_back_least_sure_first(spanie, model, extractor, tmp_path, tool):
+    texts = ["😀\n" + toy.notice(100).text, toy.BOILERPLATE]
+    for i, text in enumerate(texts):
+        (tmp_path / f"{i}.txt").write_text(text, "utf-8")
+    path = tmp_path / "tasks.json"
+    assert spanie("prelabel", model, tmp_path, "-o", path, "--tool", tool)[0] == 0
+    path.write_text(path.read_text("utf-8").replace('"predictions"', '"annotations"'), "utf-8")
+    empty, full = read_labels(path)[0]
+    assert [full.text, empty.text] == texts
+    assert sorted(full.mentions) == mentions(extractor.nlp(texts[0]), extractor.schema.keys)
+
+
+def test_cuad_small_keeps_short_contracts_and_common_categories(tmp_path):
+    spans = [(0, 4, "Governing Law"), (0, 4, "Parties")]
+    train = [squad(str(i), f"Ohio {i}", spans + [(0, 4, "Insurance")] * (i < 5)) for i in range(40)]
+    test = [squad("short", "Utah", spans), squad("long", "Iowa " * 5001, spans)]
+    with zipfile.ZipFile(tmp_path / "data.zip", "w") as archive:
+        archive.writestr("CUADv1.json", json.dumps({"data": train + test}))
+        archive.writestr("test.json", json.dumps({"data": test}))
+    splits, schema = read_cuad(tmp_path, small=True)
+    assert schema.keys == ["parties", "governing_law"]
+    assert {name: len(records) for name, records in splits.items()} == {
+        "train": 34,
+        "dev": 6,
+        "test": 1,
+        "all-test": 2,
+    }
+    assert len(read_cuad(tmp_path, small=False)[1].keys) == 41
+
+
+def test_the_split_is_seeded_and_keeps_copies_together():
+    records = [Labelled(str(i), f"text {i // 2}", []) for i in range(20)]
+    splits = hold_out(records)
+    assert splits == hold_out(records) and len(splits["dev"]) == 4
+    assert not {r.text for r in splits["dev"]} & {r.text for r in splits["train"]}
+
+
+@pytest.mark.parametrize("name", GENERATORS)
+def test_samples_are_seeded_and_cover_their_schema(name, tmp_path):
+    write_sample(name, range(60), tmp_path / "a.jsonl")
+    records = read_labels(tmp_path / "a.jsonl")[0]
+    assert records == [GENERATORS[name](seed) for seed in range(60)]
+    assert {mention.key for record in records for mention in record.mentions} == set(
+        Schema.load(name).keys
+    )
+    assert not set("".join(record.text for record in records)) & set("{}⟦⟧")
+
+
+@given(st.integers(0, 10**6))
+def test_augmentation_keeps_the_answers(seed):
+    def shapes(record):
+        return sorted(
+            (key, "".join(c for c in squeeze(text) if not c.isdigit()))
+            for key, text in answers(record)
+        )
+
+    record = GENERATORS["bidding"](seed)
+    assert shapes(augment(record, {}, Random(seed))) == shapes(record)
+
+
+def test_each_epoch_mixes_in_new_extra_documents(nlp, schema_file, tmp_path):
+    write_corpus(
+        {"train": [toy.notice(0), toy.notice(1)]}, Schema.load(schema_file), "ja", tmp_path
+    )
+    write_sample("permit", range(4), tmp_path / "extra.jsonl")
+    reader = create_reader(tmp_path / "train.spacy", extra=tmp_path / "extra.jsonl")
+    epochs = [
+        sorted(example.reference.user_data["source"] for example in reader(nlp)) for _ in range(2)
+    ]
+    assert epochs == [[f"synthetic-{i}", f"synthetic-{i + 1}", "toy-0", "toy-1"] for i in (0, 2)]
+
+
+def test_fetching_unzips_or_says_what_to_do(spanie, tmp_path):
+    places = tmp_path / "bidding", tmp_path / "bidding.zip"
+    code, _, errors = spanie("fetch", "not-a-url", *places)
+    assert code == 2 and "--vars.bidding_dir" in errors and not places[0].exists()
+    assert "no corpus in" in spanie("fetch", "not-a-url", tmp_path / "mistyped", places[1])[2]
+    (tmp_path / "source" / "train").mkdir(parents=True)
+    shutil.make_archive(str(places[0]), "zip", tmp_path / "source")
+    assert spanie("fetch", "not-a-url", *places)[0] == 0 and (places[0] / "train").is_dir()

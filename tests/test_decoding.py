@@ -1,0 +1,108 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import log_softmax
+
+from spacy_spanie.decoding.decoders import DECODERS, decode_pointer, decode_tagger
+from spacy_spanie.decoding.tags import Piece, Scheme
+from spacy_spanie.decoding.viterbi import viterbi
+from spacy_spanie.errors import SpanieError
+
+seeds = st.integers(0, 10**6)
+schemes = st.sampled_from([Scheme(2), Scheme(2, shared=True)])
+
+
+def path_score(emissions, transitions, path):
+    moves = sum(transitions[a, b] for a, b in pairwise([0, *path, 0]))
+    return moves + sum(emissions[i, tag] for i, tag in enumerate(path))
+
+
+def best_path(emissions, transitions):
+    paths = product(range(emissions.shape[1]), repeat=len(emissions))
+    return list(max(paths, key=lambda path: path_score(emissions, transitions, path)))
+
+
+def confident(scheme, pieces, length):
+    return log_softmax(8.0 * np.eye(scheme.n_tags)[scheme.encode(pieces, length)], axis=2)
+
+
+@given(seeds, schemes, st.lists(st.integers(1, 4), min_size=1, max_size=3))
+def test_viterbi_equals_brute_force(seed, scheme, lengths):
+    rng = np.random.default_rng(seed)
+    sequences = [rng.normal(size=(length, 5)) for length in lengths]
+    transitions = np.where(scheme.allowed, rng.normal(size=(5, 5)), -np.inf)
+    expected = [tag for emissions in sequences for tag in best_path(emissions, transitions)]
+    assert viterbi(np.concatenate(sequences), np.array(lengths), transitions).tolist() == expected
+
+
+@given(
+    schemes,
+    st.lists(st.tuples(st.integers(0, 2), st.integers(1, 4), st.integers(0, 1)), max_size=6),
+)
+def test_spans_survive_encoding_and_decoding(scheme, steps):
+    pieces, position = [], 0
+    for gap, length, field in steps:
+        pieces.append(Piece(position + gap, position + gap + length, field))
+        position = pieces[-1].stop
+    assert sorted(scheme.decode(scheme.encode(pieces, position + 1))) == pieces
+    assert (
+        sorted(decode_tagger({"tags": confident(scheme, pieces, position + 1)}, scheme)) == pieces
+    )
+
+
+@given(seeds, schemes)
+def test_tagger_decoder_equals_brute_force(seed, scheme):
+    tags = log_softmax(np.random.default_rng(seed).normal(size=(4, scheme.n_layers, 5)), axis=2)
+    transitions = np.where(scheme.allowed, 0, -np.inf)
+    best = np.array([best_path(tags[:, layer], transitions) for layer in range(scheme.n_layers)]).T
+    assert set(decode_tagger({"tags": tags}, scheme)) == set(scheme.decode(best))
+
+
+def test_only_per_field_tags_keep_nested_fields():
+    pieces = [Piece(0, 4, 0), Piece(0, 2, 1)]
+    assert Scheme(2).decode(Scheme(2).encode(pieces, 4)) == pieces
+    assert Scheme(2, True).decode(Scheme(2, True).encode(pieces, 4)) == pieces[:1]
+
+
+@given(seeds, st.integers(1, 6))
+def test_pointer_decoder_equals_brute_force(seed, length):
+    rng = np.random.default_rng(seed)
+    logits, no_answer = rng.normal(size=(length, 3, 2)), rng.normal(size=(3, 2))
+    expected = set()
+    for field in range(3):
+        pairs = [(a, b) for a in range(length) for b in range(a, length)]
+        score, start, last = max(
+            (logits[a, field, 0] + logits[b, field, 1], a, b) for a, b in pairs
+        )
+        if score > no_answer[field].sum():
+            expected.add(Piece(start, last + 1, field))
+    assert set(decode_pointer({"pointer": logits, "no_answer": no_answer}, Scheme(3))) == expected
+
+
+def two_heads(pointed, tags):
+    pointer = np.zeros((len(tags), 2, 2))
+    for start, stop, field in pointed:
+        pointer[start, field, 0] = pointer[stop - 1, field, 1] = 12
+    return {"tags": tags, "pointer": pointer, "no_answer": np.zeros((2, 2))}
+
+
+def test_in_the_papers_aggregation_the_pointer_wins():
+    tags = confident(Scheme(2), [Piece(0, 3, 0), Piece(6, 7, 0)], 8)
+    found = DECODERS["aggregated"](two_heads([(1, 4, 0), (7, 8, 1)], tags), Scheme(2))
+    assert sorted(found) == [(1, 4, 0), (6, 7, 0), (7, 8, 1)]
+
+
+def test_weighing_lets_the_pointer_settle_only_what_the_tagger_doubts():
+    tags = np.exp(confident(Scheme(2), [Piece(6, 7, 0)], 8))
+    tags[1:3, 0] = [[0.6, 0.37, 0.01, 0.01, 0.01], [0.6, 0.01, 0.01, 0.37, 0.01]]
+    scores = two_heads([(1, 3, 0), (4, 5, 1)], np.log(tags))
+    assert sorted(DECODERS["tagger"](scores, Scheme(2))) == [(6, 7, 0)]
+    assert sorted(DECODERS["weighed"](scores, Scheme(2))) == [(1, 3, 0), (6, 7, 0)]
+
+
+def test_a_decoder_names_the_head_that_it_lacks():
+    with pytest.raises(SpanieError, match="needs a tagger"):
+        decode_tagger({}, Scheme(1))
