@@ -91,12 +91,10 @@ def train(name: str, corpus: Path, output: Path) -> None:
     per_script = DEFAULTS["model"]["encoder"]["pieces_per_script"]
     prune_vocabulary(transformer, [run.text for run in runs], per_script)
     transformer.transformer.get_input_embeddings().requires_grad_(False)
-    optimizers = {
-        pipe: Adam(
-            warmup_linear(2e-4 if pipe == "transformer" else 2e-3, 40, STEPS), use_averages=False
-        )
-        for pipe in nlp.pipe_names
-    }
+    optimizers = {}
+    for pipe in nlp.pipe_names:
+        rates: Any = warmup_linear(2e-4 if pipe == "transformer" else 2e-3, 40, STEPS)
+        optimizers[pipe] = Adam(rates, use_averages=False)
     weights = [1 if run.spans["sc"] else EMPTY_SHARE for run in runs]
     for _ in range(STEPS):
         batch = list(map(example, rng.choices(runs, weights, k=3)))

@@ -1,6 +1,6 @@
 """How fields are kept on a `Doc`, for gold and predicted spans alike."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
@@ -20,7 +20,8 @@ class Mention(NamedTuple):
 
 def text_of(doc: Doc) -> str:
     """`doc.text`, several times quicker, because it makes no `Token` objects."""
-    orths, spaces = doc.to_array([ORTH, SPACY]).reshape(-1, 2).T.tolist()
+    table: Any = doc.to_array([ORTH, SPACY])
+    orths, spaces = table.reshape(-1, 2).T.tolist()
     words = {orth: doc.vocab.strings[orth] for orth in set(orths)}
     return "".join([words[o] + " " if s else words[o] for o, s in zip(orths, spaces, strict=True)])
 

@@ -1,7 +1,6 @@
 import json
 
 import psutil
-import ray
 
 from spacy_spanie.runtime.batch import Batch, write_batch
 from spacy_spanie.runtime.cluster import ClusterExtractor
@@ -26,12 +25,13 @@ def test_ray_stays_on_loopback_and_survives_a_killed_worker(model, extractor, tm
             )
             killed[0].kill()
 
+    cluster = ClusterExtractor(str(model))
     try:
         write_batch(
-            ClusterExtractor(str(model)), Batch([tmp_path], tmp_path / ".out.jsonl"), kill_a_worker
+            cluster, Batch([tmp_path], tmp_path / ".out.jsonl"), kill_a_worker
         )
     finally:
-        ray.shutdown()
+        cluster.ray.shutdown()
     records = [
         json.loads(line) for line in (tmp_path / ".out.jsonl").read_text("utf-8").splitlines()
     ]

@@ -42,7 +42,8 @@ def read_conll(path: Path) -> Iterator[Labelled]:
 def from_bio(source: str, tokens: list[str], tags: list[str]) -> Labelled:
     """A token in several spans has their tags joined by |."""
     record = Labelled(source, "", [])
-    parts, length = [], 0
+    parts: list[str] = []
+    length = 0
     running: dict[str, int] = {}  # each open span's index in `mentions`
     for token, joined in zip(tokens, tags, strict=True):
         edges = parts[-1][-1:] + token[:1] if parts else SENTENCE_END

@@ -34,7 +34,8 @@ def label_sheet(sheet: Sheet) -> list[Labelled]:
 
     A value that is not found leaves its field unsure throughout the document.
     """
-    sandbox, records, found = Sandbox(), [], []
+    sandbox, records = Sandbox(), []
+    found: list[Candidates] = []
     for row in sheet.rows:
         try:
             text = Source(str(row.document), row.document).read(sandbox).text
@@ -43,8 +44,9 @@ def label_sheet(sheet: Sheet) -> list[Labelled]:
         records.append(Labelled(row.document.name, text, []))
         found += _Finder(sheet, records[-1]).find_row(row)
     for (record, key, places), best in zip(found, _choose(found), strict=True):
-        for place in places:
-            (record.mentions if place == best else record.unsure).append(Mention(*place, key))
+        for start, end in places:
+            target = record.mentions if (start, end) == best else record.unsure
+            target.append(Mention(start, end, key))
     return records
 
 
@@ -74,7 +76,7 @@ class _Finder:
     def _places(self, field: Field, part: str) -> list[Range]:
         if field.type != "text" and (values := self.sheet.type(field, part)):
             # A date without a time also finds the dates that have one.
-            kinds = ("datetime", "date") if field.type == "datetime" else (field.type,)
+            kinds: list[FieldType] = ["datetime", "date"] if field.type == "datetime" else [field.type]
             for kind in kinds:
                 if places := [place for value, place in self._all_of(kind) if value in values]:
                     return places

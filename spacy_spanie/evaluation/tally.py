@@ -1,6 +1,6 @@
 """Adding up a model's results over documents, with bootstrap intervals."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ class Tally:
         self.screened_out = 0
 
     def add_values(
-        self, fields: dict[str, Any], gold: dict[str, Iterable], *, any_of: bool = False
+        self, fields: dict[str, Any], gold: dict[str, list], *, any_of: bool = False
     ) -> None:
         """Score a record's fields. With `any_of`, one gold value of a field is enough."""
         counts = np.zeros((len(self.keys), 3))

@@ -76,6 +76,6 @@ def _forward(model: SpanIE, passages: list[Excerpt], is_train: bool) -> tuple[li
         for scores, gradients in zip(outputs, d_scores, strict=True):
             d_tensors = [xp2torch(gradients[name], device=shim.device) for name in scores]
             torch.autograd.backward(list(scores.values()), d_tensors)
-        return backprop_encoder([torch2xp(v.grad if len(v) else v.detach()) for v in inputs])
+        return backprop_encoder([torch2xp(v.detach() if v.grad is None else v.grad) for v in inputs])
 
     return [{name: torch2xp(t.detach()) for name, t in out.items()} for out in outputs], backprop

@@ -114,7 +114,7 @@ def _forward(encoder: Encoder, excerpts: list[Excerpt], is_train: bool) -> tuple
             backprops.append((batch, backprop_batch))
     in_order = (hidden[i] for i in range(len(inputs)))
     width = encoder.get_dim("nO")
-    pooled = [plan.pool([next(in_order) for _ in plan.inputs], width) for plan in plans]
+    pooled: list[Any] = [plan.pool([next(in_order) for _ in plan.inputs], width) for plan in plans]
 
     def backprop(d_pooled: list) -> list[Excerpt]:
         d_hidden = [

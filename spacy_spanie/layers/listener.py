@@ -46,7 +46,7 @@ def _forward(encoder: Encoder, excerpts: list[Excerpt], is_train: bool) -> tuple
     vectors = dict(zip(map(id, docs), outputs, strict=True))
     if any(len(vectors[id(doc)]) != len(doc) for doc in docs):
         raise SpanieError("The transformer's span getter skips tokens. Use one that covers all.")
-    rows = [encoder.ops.asarray(excerpt.tokens) for excerpt in excerpts]
+    rows = [encoder.ops.xp.asarray(excerpt.tokens) for excerpt in excerpts]
 
     def backprop(d_words: list) -> list[Excerpt]:
         d_vectors = {key: encoder.ops.alloc(array.shape) for key, array in vectors.items()}

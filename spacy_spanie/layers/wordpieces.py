@@ -32,7 +32,7 @@ def split_words(tokenizer: Any, excerpt: Excerpt, line_mark: str) -> tuple[Ints,
             separators[row] = " "
     parts = list(chain.from_iterable(zip(words, separators, strict=True)))
     if not tokenizer.is_fast:  # MeCab's gives no offsets
-        pieces = [
+        pieces: list[list[int]] = [
             tokenizer.encode(part, add_special_tokens=False) if part else [] for part in parts
         ]
         bounds = np.cumsum([0, *map(len, pieces)])

@@ -73,7 +73,7 @@ class JapaneseTokenizer(DummyTokenizer):
         docs = [self._per_thread.sudachi(chunk) for chunk in list(chunks(text)) or [""]]
         if len(docs) == 1:
             return docs[0]
-        doc = Doc.from_docs(docs, ensure_whitespace=False, exclude=["user_data"])
+        doc = Doc.from_docs(docs, ensure_whitespace=False, exclude=["user_data"])  # type: ignore[call-arg]
         if self.split_mode != "A":
             doc.user_data["sub_tokens"] = [s for part in docs for s in part.user_data["sub_tokens"]]
         return doc

@@ -53,26 +53,22 @@ class ClusterExtractor(Extractor):
 def connect(address: str) -> Any:
     """Join a cluster, or start one on loopback, with usage statistics and the dashboard off."""
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    settings: dict[str, Any] = {"log_to_driver": False, "logging_level": "ERROR"}
     if address == LOCAL:
         # Without this, Ray turns a loopback address into the machine's public one.
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        settings |= {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
     with needs_extra("ray"):
         import ray
         import ray.data
-    local = (
-        {"include_dashboard": False, "_node_ip_address": "127.0.0.1"} if address == LOCAL else {}
-    )
     try:
         # Even with both off, Ray's dashboard process asks the clouds' metadata addresses where
         # it is running. No setting stops that, so the process is not started.
-        with patch("ray._private.node.Node.start_api_server"):
-            ray.init(
-                address,
-                ignore_reinit_error=True,
-                log_to_driver=False,
-                logging_level="ERROR",
-                **local,
-            )
+        with (
+            patch("ray._private.node.Node.start_api_server"),
+            patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", address != LOCAL),
+        ):
+            ray.init(address, ignore_reinit_error=True, **settings)
     except ConnectionError as error:
         raise SpanieError(f"No Ray cluster answers at {address}: {error}") from None
     context = ray.data.DataContext.get_current()
