@@ -1,7 +1,7 @@
 """What is lost by starting from the Bidding corpus's PDFs, and by having values but no offsets.
 
-    python -m benchmarks.bidding_pdfs score MODEL BIDDING_DIR/dev
-    python -m benchmarks.bidding_pdfs sheet BIDDING_DIR/train values.csv
+python -m benchmarks.bidding_pdfs score MODEL BIDDING_DIR/dev
+python -m benchmarks.bidding_pdfs sheet BIDDING_DIR/train values.csv
 """
 
 import csv

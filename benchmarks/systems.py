@@ -125,6 +125,8 @@ def levers(model: Path, dev: Path) -> dict[str, Figures]:
     """The default model with its speed-ups switched on one after another."""
     from spacy.lang.ja import JapaneseTokenizer
 
+    from spacy_spanie.runtime.export import compile_pipe
+
     nlp, records = _load(model)[0], read_split(dev)
     pipe, lean, rows = nlp.get_pipe("spanie_ner"), nlp.tokenizer, {}
     nlp.tokenizer = JapaneseTokenizer(nlp.vocab)
@@ -132,16 +134,19 @@ def levers(model: Path, dev: Path) -> dict[str, Figures]:
     steps = {
         "small encoder": (pipe, "use_onnx", False),
         "+ screen": (pipe.screen, "enabled", True),
-        "+ ONNX int8": (pipe, "use_onnx", True),
+        "+ ONNX Runtime": (pipe, "use_onnx", True),
         "+ lean tokenizer": (nlp, "tokenizer", lean),
     }
+
+    def measure() -> Figures:
+        texts = [record.text for record in records]
+        return {"span_f": _span_f(nlp, records), "pipe_ms": _piped(nlp, texts, 1)}
+
     for name, setting in steps.items():
         setattr(*setting)
-        rows[name] = {
-            "span_f": _span_f(nlp, records),
-            "pipe_ms": _piped(nlp, [r.text for r in records], 1),
-        }
-    return rows
+        rows[name] = measure()
+    compile_pipe(pipe, int8=True)
+    return rows | {"+ int8": measure()}
 
 
 def shapes(model: Path, dev: Path, other: Path | None) -> dict[str, Figures]:
@@ -180,7 +185,9 @@ def _repeat_fields(pipe: Any, times: int) -> None:
     pipe.schema = Schema.from_keys(f"{key}_{i}" for i in range(times) for key in pipe.labels)
     shim.build(width=shim.cfg["width"], n_fields=len(pipe.labels))
     heads = {
-        k: torch.cat([v] * times) for k, v in state.items() if k.startswith(("pointer", "tagger"))
+        k: torch.cat([v] * times)
+        for k, v in state.items()
+        if k.split(".")[2] in ("pointer", "tagger")
     }
     network_of(pipe.model).load_state_dict(state | heads)
     compile_pipe(pipe)

@@ -9,7 +9,7 @@ from .errors import SpanieError
 
 # Scripts that are written without spaces between words, and their punctuation.
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
-ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "euc_jis_2004", "cp1252"]
 
 
 def require_unicode(text: str) -> None:

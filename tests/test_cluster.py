@@ -27,9 +27,7 @@ def test_ray_stays_on_loopback_and_survives_a_killed_worker(model, extractor, tm
 
     cluster = ClusterExtractor(str(model))
     try:
-        write_batch(
-            cluster, Batch([tmp_path], tmp_path / ".out.jsonl"), kill_a_worker
-        )
+        write_batch(cluster, Batch([tmp_path], tmp_path / ".out.jsonl"), kill_a_worker)
     finally:
         cluster.ray.shutdown()
     records = [

@@ -337,3 +337,16 @@ def test_fetching_unzips_or_says_what_to_do(spanie, tmp_path):
     (tmp_path / "source" / "train").mkdir(parents=True)
     shutil.make_archive(str(places[0]), "zip", tmp_path / "source")
     assert spanie("fetch", "not-a-url", *places)[0] == 0 and (places[0] / "train").is_dir()
+
+
+def test_a_sheets_bare_amounts_and_serial_dates_are_found(tmp_path):
+    (tmp_path / "a.txt").write_text("令和2年4月1日 1,234,500円 3,000個", "utf-8")
+    (tmp_path / "v.csv").write_text("file,day,price,count\na,43922,1234500,3000")
+    types = {"day": "date", "price": "money", "count": "number"}
+    schema = Schema.from_dict({"fields": [{"key": k, "type": t} for k, t in types.items()]})
+    (record,), _ = read_labels(tmp_path / "v.csv", schema)
+    assert answers(record) == [
+        ("count", "3,000"),
+        ("day", "令和2年4月1日"),
+        ("price", "1,234,500円"),
+    ]

@@ -73,7 +73,7 @@ def test_pytorch_agrees_with_onnx_from_any_thread(nlp, model):
     plain = spacy.load(model, config={"components.spanie_ner.use_onnx": False})
     with ThreadPoolExecutor(4) as pool:
         for text, doc in zip(TEXTS, pool.map(plain, TEXTS), strict=True):
-            assert found(doc) == pytest.approx(found(nlp(text)), abs=0.05)
+            assert found(doc) == pytest.approx(found(nlp(text)), abs=1e-4)
 
 
 def test_n_process_after_torch_has_started_threads(model):
@@ -125,7 +125,7 @@ def test_the_encoder_and_the_heads_have_their_own_rates(encoder):
     weights = [
         bert.get_input_embeddings().weight,
         bert.encoder.layer[0].output.dense.weight,
-        network_of(pipe.model).tagger.dense.weight,
+        network_of(pipe.model).members[0].tagger.dense.weight,
     ]
     before = [weight.detach().clone() for weight in weights]
     nlp.update(examples, sgd=Adam(0.01, L2=0.0))
@@ -146,7 +146,7 @@ def test_other_parts_train_and_compile(encoder, parts):
     optimizer, pipe = Adam(0.01), nlp.get_pipe("spanie_ner")
     losses = [nlp.update(examples, sgd=optimizer)["spanie_ner"] for _ in range(8)]
     assert losses[-1] < losses[0]
-    compile_pipe(pipe)
+    compile_pipe(pipe, int8=True)
     passage = pipe._lessons(examples[0])[0][0]
     compiled = pipe.compiled.predict(passage)
     for name, expected in pipe.model.predict([passage])[0].items():

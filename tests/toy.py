@@ -55,8 +55,11 @@ def examples(nlp, records):
 def pipeline(encoder, model=None, **settings):
     nlp = spacy.blank("ja", config=TOKENIZER)
     strided = {"name": str(encoder), "get_spans": {"window": 32, "stride": 24}}
-    model = {"encoder": strided, "context": {"hidden_width": 32}, "features": {"rows": 512}} | (
-        model or {}
-    )
+    model = {
+        "encoder": strided,
+        "members": 2,
+        "context": {"hidden_width": 32},
+        "features": {"rows": 512},
+    } | (model or {})
     nlp.add_pipe("spanie_ner", config={"model": model, **settings})
     return nlp

@@ -26,11 +26,15 @@ def train(
     training.train(config, corpus, output, gpu_id, parse_config_overrides(context.args))
 
 
-def finish(model: ModelFolder, dev: Annotated[Path, Argument(help="A .spacy file.")]) -> None:
+def finish(
+    model: ModelFolder,
+    dev: Annotated[Path, Argument(help="A .spacy file.")],
+    int8: Annotated[bool, Option("--int8", help="Quantise the encoder.")] = False,
+) -> None:
     """Compile a model for ONNX Runtime and calibrate its scores, in place."""
     from ..runtime import training
 
-    training.finish(model, dev)
+    training.finish(model, dev, int8=int8)
 
 
 def evaluate(

@@ -105,6 +105,7 @@ def _add_utf16(record: Labelled, value: dict[str, Any]) -> None:
 
 
 def _add(record: Labelled, start: Any, end: Any, label: Any, quoted: str | None = None) -> None:
+    start, end = (int(n) if isinstance(n, float) and n.is_integer() else n for n in (start, end))
     if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(record.text):
         raise SpanieError(
             f"the span {start!r} to {end!r} lies outside its text of {len(record.text)} "

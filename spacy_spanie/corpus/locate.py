@@ -74,9 +74,16 @@ class _Finder:
         return SqueezedText(self.record.text)
 
     def _places(self, field: Field, part: str) -> list[Range]:
+        if field.type == "money" and not self.sheet.type(field, part):  # a bare amount
+            amounts = tuple(f"{n} " for n in self.sheet.type(Field("n", type="number"), part))
+            return [
+                place for value, place in self._all_of("money") if str(value).startswith(amounts)
+            ]
         if field.type != "text" and (values := self.sheet.type(field, part)):
             # A date without a time also finds the dates that have one.
-            kinds: list[FieldType] = ["datetime", "date"] if field.type == "datetime" else [field.type]
+            kinds: list[FieldType] = (
+                ["datetime", "date"] if field.type == "datetime" else [field.type]
+            )
             for kind in kinds:
                 if places := [place for value, place in self._all_of(kind) if value in values]:
                     return places

@@ -5,21 +5,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from openpyxl.utils.datetime import from_excel
+
 from ..documents.sources import find_files
 from ..errors import SpanieError
 from ..records.reading import Value
 from ..records.values import type_fields
 from ..schema import Field, FieldType, Schema, key_for
 from ..text import fold, squeeze
-from .tables import Rows, read_rows
+from .tables import Rows, as_text, read_rows
 
 NOT_FIELDS = ("", "warnings", "error")  # so that corrected output can be trained on
 BLANKS = ("-", "―", "ー", "—", "n/a", "なし")
 GUESSES: dict[FieldType, str] = {
     "year": r"(19|20)\d\d|(令和|平成)(\d+|元)年度?",
     "phone": r"\(?0\d{1,4}[-()]+\d{1,4}[-)]\d{4}|0\d{9,10}",
-    "date": r"[^:時]{6,20}",
-    "datetime": r".{6,32}",
+    "date": r"(?!.*\d{5})[^:時]{6,20}",
+    "datetime": r"(?!.*\d{5}).{6,32}",
+    "number": r"-?(0|[1-9][\d,]*)(\.\d+)?",
+    "money": r"\D{0,4}[\d,.万億千]+\D{0,4}",
 }
 
 
@@ -49,6 +53,8 @@ class Sheet:
         """The values that a cell spells. A spreadsheet drops a phone number's first 0."""
         if field.type == "phone" and re.fullmatch(r"[1-9]\d{8,9}", text):
             return [text, "0" + text]
+        if field.type in ("date", "datetime") and re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
+            text = as_text(from_excel(float(text)))  # a date cell that lost its format
         schema = replace(self.schema, fields=(field,))
         values = type_fields(text, {field.key: [(0, len(text))]}, schema)[field.key]
         return [typed.value for typed in values.typed]

@@ -21,7 +21,7 @@ def read_rows(path: Path, delimiter: str = ",") -> Rows:
         if path.suffix.lower() == ".xlsx":
             with warnings.catch_warnings(action="ignore"):  # about styles that it cannot keep
                 sheet = load_workbook(path, data_only=True).active
-            rows = [list(map(_as_text, row)) for row in sheet.iter_rows(values_only=True)]
+            rows = [list(map(as_text, row)) for row in sheet.iter_rows(values_only=True)]
         else:
             text = io.StringIO(decode(path.read_bytes()), newline="")
             rows = list(csv.reader(text, delimiter=delimiter))
@@ -31,7 +31,7 @@ def read_rows(path: Path, delimiter: str = ",") -> Rows:
     return [(number, row + [""] * (width - len(row))) for number, row in enumerate(rows, start=1)]
 
 
-def _as_text(cell: object) -> str:
+def as_text(cell: object) -> str:
     if isinstance(cell, dt.datetime):
         return cell.isoformat(timespec="minutes").removesuffix("T00:00")
     return "" if cell is None else str(cell)

@@ -24,7 +24,7 @@ Decoder = Callable[[Scores, Scheme], Found]
 PER_WORD = ("tags", "pointer")
 SURELY_OUTSIDE = np.log(0.98)
 POINTER_WEIGHT = 0.75
-WEIGHED_FLOOR = 0.12  # a span with a less likely tag than this was forced by its neighbours
+WEIGHED_FLOOR = 0.2  # a span with a less likely tag than this was forced by its neighbours
 
 
 def decode_tagger(scores: Scores, scheme: Scheme) -> Found:

@@ -22,6 +22,7 @@ def build_spanie(
     pointer: Callable | None = None,
     tagger: Callable | None = None,
     learn_alpha: bool = False,
+    members: int = 1,
 ) -> SpanIE:
     """Scores for each passage, as `decoding.decoders` describes them. `nO` counts fields."""
     if not (pointer or tagger):
@@ -29,7 +30,12 @@ def build_spanie(
     if learn_alpha and not (pointer and tagger):
         raise SpanieError("`learn_alpha` weighs the pointer against the tagger, and needs both.")
     parts = Parts(
-        features=features, context=context, pointer=pointer, tagger=tagger, learn_alpha=learn_alpha
+        features=features,
+        context=context,
+        pointer=pointer,
+        tagger=tagger,
+        learn_alpha=learn_alpha,
+        members=members,
     )
     return Model(
         "spanie",
@@ -63,7 +69,7 @@ def _init(model: SpanIE, X: list[Excerpt] | None = None, Y: Any = None) -> None:
 
 def _forward(model: SpanIE, passages: list[Excerpt], is_train: bool) -> tuple[list, Callable]:
     shim = shim_of(model)
-    network_of(model).dropout.p = model.attrs["dropout_rate"]
+    network_of(model).set_dropout(model.attrs["dropout_rate"])
     encoded, backprop_encoder = model.get_ref("encoder")(passages, is_train)
     inputs = [xp2torch(vectors, requires_grad=is_train, device=shim.device) for vectors in encoded]
     outputs = []
@@ -76,6 +82,8 @@ def _forward(model: SpanIE, passages: list[Excerpt], is_train: bool) -> tuple[li
         for scores, gradients in zip(outputs, d_scores, strict=True):
             d_tensors = [xp2torch(gradients[name], device=shim.device) for name in scores]
             torch.autograd.backward(list(scores.values()), d_tensors)
-        return backprop_encoder([torch2xp(v.detach() if v.grad is None else v.grad) for v in inputs])
+        return backprop_encoder(
+            [torch2xp(v.detach() if v.grad is None else v.grad) for v in inputs]
+        )
 
     return [{name: torch2xp(t.detach()) for name, t in out.items()} for out in outputs], backprop

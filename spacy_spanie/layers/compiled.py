@@ -22,7 +22,7 @@ def onnxruntime() -> Any:
 class CompiledModel:
     """The graphs `encoder` and `network`. Word embeddings stay in `model`, stored once.
 
-    Each call runs one unpadded window on one thread. The int8 scales are taken from the
+    Each call runs one unpadded window on one thread. An int8 graph takes its scales from the
     input, so this is what keeps a result independent of its batch and of the core count.
     """
 
@@ -39,6 +39,7 @@ class CompiledModel:
         options = runtime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every length
+        options.log_severity_level = 3  # errors only
         return {
             name: runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
             for name, graph in self.graphs.items()

@@ -17,7 +17,7 @@ N_COLUMNS = N_SPELLINGS + 2
 
 
 @registry.misc("spacy_spanie.WordFeatures.v1")
-def configure_word_features(rows: int = 16384, width: int = 32) -> "WordFeatures":
+def configure_word_features(rows: int = 8192, width: int = 32) -> "WordFeatures":
     return WordFeatures(rows, width)
 
 

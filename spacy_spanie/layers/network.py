@@ -27,6 +27,7 @@ class Parts:
     pointer: Callable[[int, int], Any] | None
     tagger: Callable[[int, int], Any] | None
     learn_alpha: bool
+    members: int
 
     def inputs(self, passage: Excerpt) -> dict[str, Ints]:
         """What `Network.forward` takes beside the encoder's vectors."""
@@ -34,7 +35,9 @@ class Parts:
         return {"feature_ids": ids, "sentences": passage.sentences()}
 
 
-class Network(nn.Module):
+class Member(nn.Module):
+    """Features, context and heads."""
+
     def __init__(self, parts: Parts, width: int, n_fields: int):
         super().__init__()
         self.features = parts.features.build() if parts.features else None
@@ -62,6 +65,36 @@ class Network(nn.Module):
         return scores
 
 
+class Network(nn.Module):
+    """An ensemble over one encoder. Members take turns to train, and are averaged to predict.
+
+    Each one memorises the labels' inconsistencies in its own way, and the average does not.
+    """
+
+    def __init__(self, parts: Parts, width: int, n_fields: int):
+        super().__init__()
+        members = [Member(parts, width, n_fields) for _ in range(parts.members)]
+        self.members = nn.ModuleList(members)
+        self.scheme = members[0].scheme
+        self.turn = 0
+
+    def set_dropout(self, rate: float) -> None:
+        for module in self.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = rate
+
+    def forward(self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor) -> dict[str, Tensor]:
+        if self.training:
+            self.turn = (self.turn + 1) % len(self.members)
+            return self.members[self.turn](vectors, feature_ids, sentences)
+        each = [member(vectors, feature_ids, sentences) for member in self.members]
+        stacked = {name: torch.stack([scores[name] for scores in each]) for name in each[0]}
+        return {
+            name: (t.exp().mean(dim=0) + 1e-12).log() if name == "tags" else t.mean(dim=0)
+            for name, t in stacked.items()
+        }
+
+
 class NetworkShim(PyTorchShim):
     """Builds the network when its sizes are known, and stores it without pickle."""
 
@@ -76,6 +109,10 @@ class NetworkShim(PyTorchShim):
     def build(self, *, width: int, n_fields: int) -> None:
         self.cfg = {"width": width, "n_fields": n_fields}
         self._model = Network(self.parts, width, n_fields).to(get_torch_default_device())
+
+    def finish_update(self, optimizer: Any) -> None:
+        super().finish_update(optimizer)
+        self._model.zero_grad(set_to_none=True)  # a member whose turn it is not stays as it is
 
     def to_bytes(self) -> bytes:
         state = safetensors.torch.save(self._model.state_dict()) if self.cfg else b""

@@ -241,7 +241,9 @@ class SpanieNer(TrainablePipe):
     ) -> tuple[float, list[dict[str, Any]]]:
         scheme, total, d_scores = network_of(self.model).scheme, 0.0, []
         for passage, reference, arrays in zip(passages, references, scores, strict=True):
-            tensors: dict[str, Any] = {name: xp2torch(array, requires_grad=True) for name, array in arrays.items()}
+            tensors: dict[str, Any] = {
+                name: xp2torch(array, requires_grad=True) for name, array in arrays.items()
+            }
             if tensors:
                 loss = joint_loss(tensors, gold_in(passage, reference, self.schema.keys), scheme)
                 loss.backward()

@@ -10,6 +10,7 @@ from thinc.api import Config, Model
 from ..layers import context, features, heads, listener  # noqa: F401
 from . import scorer  # noqa: F401
 from .component import SpanieNer
+from .screen import configure_screen
 
 DEFAULTS = Config().from_disk(Path(__file__).with_name("defaults.cfg"))["spanie_ner"]
 
@@ -42,7 +43,7 @@ def make_spanie_ner(
         nlp.vocab,
         model,
         name,
-        screen=screen,
+        screen=screen or configure_screen(enabled=False),
         decoder=decoder,
         encoder_lr_scale=encoder_lr_scale,
         head_lr_scale=head_lr_scale,

@@ -69,7 +69,7 @@ def type_fields(text: str, spans: dict[str, list[Range]], schema: Schema) -> dic
 def unwrap(text: str) -> str:
     """Join wrapped lines: with a space in English, and with nothing next to Japanese."""
     joined = ""
-    for line in filter(None, map(str.strip, text.splitlines())):
+    for line in filter(None, map(str.strip, text.replace("\xa0", " ").splitlines())):
         is_tight = (
             not joined or joined[-1] == "-" or re.search(f"[{UNSPACED}]", joined[-1] + line[0])
         )

@@ -1,4 +1,4 @@
-"""Compiling a trained model to ONNX, with int8 matrices in the encoder."""
+"""Compiling a trained model to ONNX."""
 
 import io
 import logging
@@ -30,7 +30,7 @@ class _WindowEncoder(nn.Module):
         return self.transformer(inputs_embeds=embeddings).last_hidden_state
 
 
-def compile_pipe(pipe: SpanieNer) -> None:
+def compile_pipe(pipe: SpanieNer, *, int8: bool = False) -> None:
     """Give the pipe graphs of its present weights. They are saved and loaded with it."""
     encoder = pipe.model.get_ref("encoder")
     if encoder.name != STRIDED:
@@ -44,7 +44,8 @@ def compile_pipe(pipe: SpanieNer) -> None:
         "encoder": _export(_WindowEncoder(transformer), {"embeddings": embeddings}, ["hidden"], 1),
         "network": _export(network, inputs, list(network(*inputs.values())), 0),
     }
-    graphs["encoder"] = _quantize(graphs["encoder"])
+    if int8:
+        graphs["encoder"] = _quantize(graphs["encoder"])
     pipe.compiled = CompiledModel(pipe.model, graphs)
 
 

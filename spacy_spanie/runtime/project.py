@@ -16,7 +16,7 @@ from ..schema import Schema, key_for
 
 RECIPES = files("spacy_spanie") / "recipes"
 SAMPLE_DOCUMENTS = 200
-SAMPLE_STEPS = 400
+SAMPLE_STEPS = 600
 
 
 def create_project(

@@ -30,12 +30,12 @@ def train(config: Path, corpus: Path, output: Path, gpu_id: int, overrides: dict
     finish(output / "model-best", corpus / "dev.spacy")
 
 
-def finish(model: Path, dev: Path) -> None:
+def finish(model: Path, dev: Path, *, int8: bool = False) -> None:
     """Compile the model for ONNX Runtime and calibrate its scores on `dev`, in place."""
     extractor = Extractor(model)
     pipe = extractor.pipe
     if pipe.model.get_ref("encoder").name == STRIDED:
-        compile_pipe(pipe)
+        compile_pipe(pipe, int8=int8)
     pipe.cfg["calibration"] = None
     evaluation = Evaluation(extractor)
     evaluation.add_file(dev)
