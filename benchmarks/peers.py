@@ -2,7 +2,8 @@
 
     python -m benchmarks.peers CORPUS OUTPUT [NAME]
 
-Both get the same tokenizer, vocabulary, windows and encoder learning rate as `spanie_ner`.
+Both get the same tokenizer, vocabulary, windows and encoder learning rate as `spanie_ner`,
+and like it, hashed word features and a BiLSTM above the encoder.
 They train on runs of lines, with those that hold no answer thinned out. `ner` cannot overlap
 spans, so fields that share a span become one label, such as `bid_address+opening_place`.
 """
@@ -14,10 +15,21 @@ from random import Random
 from typing import Any
 
 from spacy.language import Language
+from spacy.ml.models import MultiHashEmbed
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.util import filter_spans, fix_random_seed
-from thinc.api import Adam, warmup_linear
+from spacy.util import filter_spans, fix_random_seed, registry
+from spacy_transformers.architectures import transformer_listener_tok2vec_v1
+from thinc.api import (
+    Adam,
+    Linear,
+    Model,
+    chain,
+    concatenate,
+    reduce_mean,
+    warmup_linear,
+    with_array,
+)
 
 from spacy_spanie.annotations import Mention
 from spacy_spanie.corpus.convert import blank
@@ -26,13 +38,37 @@ from spacy_spanie.layers.vocabulary import prune_vocabulary
 from spacy_spanie.pipeline.factory import DEFAULTS
 
 PEERS = ("ner", "spancat")
-STEPS = 900
+STEPS = 800
 RUN_TOKENS = 150
 EMPTY_SHARE = 0.2
-LISTENER = {
-    "@architectures": "spacy-transformers.TransformerListener.v1",
-    "pooling": {"@layers": "reduce_mean.v1"},
+ENCODER_WIDTH = 384
+WIDTH = 192
+TOK2VEC = {
+    "@architectures": "spacy.Tok2Vec.v2",
+    "embed": {"@architectures": "benchmarks.PeerEmbed.v1"},
+    "encode": {
+        "@architectures": "spacy.TorchBiLSTMEncoder.v1",
+        "width": WIDTH,
+        "depth": 1,
+        "dropout": 0.0,
+    },
 }
+
+
+@registry.architectures("benchmarks.PeerEmbed.v1")
+def build_embed() -> Model:
+    """The encoder's vector beside hashed features, through which line breaks can be seen."""
+    listener = transformer_listener_tok2vec_v1(reduce_mean())
+    hashed = MultiHashEmbed(64, ["NORM", "PREFIX", "SHAPE"], [4000, 2000, 500], False)
+    # Of two listeners, the first gives back no gradient, and `concatenate` needs a list.
+    listens = Model("listens", _with_list_gradient, layers=[listener])
+    both: Any = concatenate(listens, hashed)
+    return chain(both, with_array(Linear(WIDTH, ENCODER_WIDTH + 64)))
+
+
+def _with_list_gradient(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Any]:
+    vectors, backprop = model.layers[0](docs, is_train)
+    return vectors, lambda gradient: backprop(gradient) or []
 
 
 def predictions(doc: Doc) -> list[Mention]:
@@ -46,12 +82,12 @@ def build(name: str) -> Language:
     shared["@architectures"] = "spacy_spanie.SharedTransformer.v1"
     nlp.add_pipe("transformer", config={"model": shared})
     if name == "ner":
-        nlp.add_pipe("ner", config={"model": {"tok2vec": LISTENER, "hidden_width": 128}})
+        nlp.add_pipe("ner", config={"model": {"tok2vec": TOK2VEC, "hidden_width": 128}})
     else:
-        finder = {"model": {"tok2vec": LISTENER}, "threshold": 0.15, "max_length": 50}
+        finder = {"model": {"tok2vec": TOK2VEC}, "threshold": 0.15, "max_length": 50}
         nlp.add_pipe("span_finder", config=finder)
         suggester = {"@misc": "spacy.preset_spans_suggester.v1", "spans_key": "sc"}
-        nlp.add_pipe("spancat", config={"model": {"tok2vec": LISTENER}, "suggester": suggester})
+        nlp.add_pipe("spancat", config={"model": {"tok2vec": TOK2VEC}, "suggester": suggester})
     return nlp
 
 
@@ -93,14 +129,16 @@ def train(name: str, corpus: Path, output: Path) -> None:
     transformer.transformer.get_input_embeddings().requires_grad_(False)
     optimizers = {}
     for pipe in nlp.pipe_names:
-        rates: Any = warmup_linear(2e-4 if pipe == "transformer" else 2e-3, 40, STEPS)
+        rates: Any = warmup_linear(2e-4 if pipe == "transformer" else 3e-3, 40, STEPS)
         optimizers[pipe] = Adam(rates, use_averages=False)
     weights = [1 if run.spans["sc"] else EMPTY_SHARE for run in runs]
-    for _ in range(STEPS):
+    for step in range(STEPS):
         batch = list(map(example, rng.choices(runs, weights, k=3)))
         if name == "spancat":
             _suggest(batch, rng)
-        nlp.update(batch, drop=0.1, sgd=False)  # type: ignore[arg-type]
+        losses = nlp.update(batch, drop=0.1, sgd=False)  # type: ignore[arg-type]
+        if step % 100 == 0:
+            print(name, step, losses, flush=True)
         for pipe, optimizer in optimizers.items():
             nlp.get_pipe(pipe).finish_update(optimizer)  # type: ignore[attr-defined]
             optimizer.step_schedules()

@@ -27,6 +27,8 @@ def _load(model: Path) -> tuple[Any, float]:
     start = time.perf_counter()
     import spacy
 
+    from . import peers  # noqa: F401  (registers their embedding)
+
     nlp = spacy.load(model)
     nlp("入札公告")
     return nlp, time.perf_counter() - start

@@ -107,3 +107,15 @@ def test_mixed_precision_training_on_a_gpu(encoder, corpus, tmp_path):
     }
     training.train(ROOT / "configs/spanie_ner.cfg", corpus, tmp_path, 0, overrides)
     assert "title" in spacy.load(tmp_path / "model-best")("件名").spans
+
+
+def test_the_command_overrides_settings_that_the_config_leaves_out(
+    spanie, encoder, corpus, tmp_path
+):
+    model = "--components.spanie_ner.model"
+    overrides = [f"{model}.encoder.name", encoder, f"{model}.members", 2, "--training.max_steps", 1]
+    assert spanie("train", ROOT / "configs/default.cfg", corpus, tmp_path, *overrides)[0] == 0
+    pipe = spacy.load(tmp_path / "model-best").get_pipe("spanie_ner")
+    assert (
+        len(shim_of(pipe.model).network.members) == 2 and pipe.compiled and pipe.cfg["calibration"]
+    )

@@ -81,7 +81,8 @@ def read_numbers(text: str) -> Iterator[Reading]:
 
 def read_money(text: str) -> Iterator[Reading]:
     """An amount without a currency yields nothing. A bare $ is the US dollar."""
-    pattern = rf"{_MINUS}(?P<before>{_CURRENCY})?\s?(?P<amount>{_NUMBER})\s?(?P<after>{_CURRENCY})?"
+    pattern = rf"{_MINUS}(?:(?P<before>{_CURRENCY})\s?)?(?P<amount>{_NUMBER})"
+    pattern += rf"(?:\s?(?P<after>{_CURRENCY}))?"
     for match in re.finditer(pattern, text, re.IGNORECASE | re.ASCII):
         if sign := match["after"] or match["before"]:
             amount = parse_number(match["amount"]) * (-1 if match["minus"] else 1)

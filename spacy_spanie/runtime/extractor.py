@@ -43,6 +43,8 @@ class Extractor:
             text = document.text
         except SpanieError as error:
             record, text = error_record(source.name, error), ""
+        except Exception as error:  # a fault of ours must not cost the rest of the batch
+            record, text = error_record(source.name, f"extraction failed: {error!r}"), ""
         return record if source.id is None else record | {"id": source.id}, text
 
     def run_source(self, source: Source) -> tuple[Record, Document]:

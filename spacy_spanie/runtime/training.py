@@ -1,13 +1,17 @@
 """Training a config on a converted corpus, then readying the best model for extraction."""
 
+import tempfile
 from pathlib import Path
 from typing import Any
 
 from spacy.cli.train import train as spacy_train
+from spacy.util import load_config
+from thinc.api import Config, require_cpu
 
 from ..errors import SpanieError
 from ..evaluation.calibration import fit_platt
 from ..layers.encoder import STRIDED
+from ..pipeline.factory import DEFAULTS
 from .evaluate import Evaluation
 from .export import compile_pipe
 from .extractor import Extractor
@@ -22,12 +26,21 @@ def train(config: Path, corpus: Path, output: Path, gpu_id: int, overrides: dict
         raise SpanieError(f"Missing: {', '.join(missing)}. `spanie convert` makes a corpus.")
     if gpu_id >= 0:
         paths["system.gpu_allocator"] = "pytorch"
-    spacy_train(config, output, use_gpu=gpu_id, overrides=paths | overrides)
+    with tempfile.TemporaryDirectory() as folder:
+        _with_defaults(config).to_disk(full := Path(folder, config.name), interpolate=False)
+        spacy_train(full, output, use_gpu=gpu_id, overrides=paths | overrides)
     if gpu_id >= 0:
-        from thinc.api import require_cpu
-
         require_cpu()
     finish(output / "model-best", corpus / "dev.spacy")
+
+
+def _with_defaults(path: Path) -> Config:
+    """An override can only name a section that the config has."""
+    config = load_config(path)
+    for name, block in config.get("components", {}).items():
+        if block.get("factory") == "spanie_ner":
+            config["components"][name] = dict(Config(DEFAULTS).merge(block))
+    return config
 
 
 def finish(model: Path, dev: Path, *, int8: bool = False) -> None:
