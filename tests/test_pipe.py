@@ -1,7 +1,9 @@
+import gc
 import pickle
 import socket
 import subprocess
 import sys
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -44,6 +46,17 @@ def test_it_finds_nested_and_multi_span_fields_in_new_text(nlp):
     for group in doc.spans.values():
         assert len(group.attrs["scores"]) == len(group)
         assert all(0 < score < 1 for score in group.attrs["scores"])
+
+
+def test_a_field_outlives_the_expression_that_made_its_doc(nlp):
+    periods = [nlp(text).spans["period"] for text in TEXTS]
+    gc.collect()
+    assert [[span.label_ for span in period] for period in periods] == [["start", "end"]] * 8
+    doc = weakref.ref(periods[0].doc)
+    assert found(pickle.loads(pickle.dumps(doc()))) == found(doc().copy()) == found(doc())
+    del periods
+    gc.collect()
+    assert doc() is None
 
 
 @pytest.mark.parametrize("text", ["", " ", "\r\n" * 1000, "\u3000\t", "\x00", toy.BOILERPLATE * 3])

@@ -30,6 +30,7 @@ from ..layers.encoder import STRIDED
 from ..layers.losses import joint_loss
 from ..schema import Field, Schema
 from .gold import gold_in, likely_answers, schema_for
+from .lifetime import Holder
 from .screen import Screen
 from .threads import in_threads
 
@@ -73,6 +74,7 @@ class SpanieNer(TrainablePipe):
         self.n_threads = n_threads
         self.compiled: CompiledModel | None = None
         self._schema: Schema | None = None
+        self._holder = Holder()
 
     @property
     def schema(self) -> Schema:
@@ -98,6 +100,11 @@ class SpanieNer(TrainablePipe):
         return 1
 
     # Extraction
+
+    def __call__(self, doc: Doc) -> Doc:
+        if doc is super().__call__(doc):  # an error handler may have given up on it
+            self._holder.hold(doc, [*self.schema.keys, *self.schema.groups])
+        return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Documents are read one to a thread, so `batch_size` has no effect."""

@@ -50,7 +50,9 @@ class Extractor:
     def run_source(self, source: Source) -> tuple[Record, Document]:
         """Raises `SpanieError` for a bad document."""
         document = source.read(self.sandbox)
-        found = scored_mentions(self.nlp(document.text), self.schema.keys)
+        doc = self.nlp(document.text)
+        found = scored_mentions(doc, self.schema.keys)
+        doc.spans.clear()  # frees the doc at once
         return build_record(source.name, document, found, self.schema), document
 
 
