@@ -3,7 +3,7 @@
     python -m benchmarks.peers CORPUS OUTPUT [NAME]
 
 Both get the same tokenizer, vocabulary, windows and encoder learning rate as `spanie_ner`,
-and like it, hashed word features and a BiLSTM above the encoder.
+and like it, hashed word features and a context layer above the encoder.
 They train on runs of lines, with those that hold no answer thinned out. `ner` cannot overlap
 spans, so fields that share a span become one label, such as `bid_address+opening_place`.
 """
@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.ml.models import MultiHashEmbed
@@ -37,21 +37,24 @@ from spacy_spanie.corpus.labelled import read_docs
 from spacy_spanie.layers.vocabulary import prune_vocabulary
 from spacy_spanie.pipeline.factory import DEFAULTS
 
-PEERS = ("ner", "spancat")
-STEPS = 800
-RUN_TOKENS = 150
 EMPTY_SHARE = 0.2
 ENCODER_WIDTH = 384
 WIDTH = 192
-TOK2VEC = {
-    "@architectures": "spacy.Tok2Vec.v2",
-    "embed": {"@architectures": "benchmarks.PeerEmbed.v1"},
-    "encode": {
-        "@architectures": "spacy.TorchBiLSTMEncoder.v1",
-        "width": WIDTH,
-        "depth": 1,
-        "dropout": 0.0,
-    },
+LSTM = {"@architectures": "spacy.TorchBiLSTMEncoder.v1", "width": WIDTH, "depth": 1, "dropout": 0.0}
+CNN = {"@architectures": "spacy.MaxoutWindowEncoder.v2", "width": WIDTH, "depth": 3}
+
+
+class Recipe(NamedTuple):
+    context: dict[str, Any]
+    learn_rate: float
+    steps: int
+    run_tokens: int
+
+
+# `ner` learns next to nothing over the BiLSTM, and gets spaCy's usual CNN and rate.
+RECIPES = {
+    "ner": Recipe(CNN | {"window_size": 1, "maxout_pieces": 2}, 1e-3, 1500, 60),
+    "spancat": Recipe(LSTM, 3e-3, 800, 150),
 }
 
 
@@ -81,22 +84,27 @@ def build(name: str) -> Language:
     shared = {key: encoder[key] for key in ("name", "get_spans", "transformer_config")}
     shared["@architectures"] = "spacy_spanie.SharedTransformer.v1"
     nlp.add_pipe("transformer", config={"model": shared})
+    tok2vec = {
+        "@architectures": "spacy.Tok2Vec.v2",
+        "embed": {"@architectures": "benchmarks.PeerEmbed.v1"},
+        "encode": RECIPES[name].context,
+    }
     if name == "ner":
-        nlp.add_pipe("ner", config={"model": {"tok2vec": TOK2VEC, "hidden_width": 128}})
+        nlp.add_pipe("ner", config={"model": {"tok2vec": tok2vec, "hidden_width": 128}})
     else:
-        finder = {"model": {"tok2vec": TOK2VEC}, "threshold": 0.15, "max_length": 50}
+        finder = {"model": {"tok2vec": tok2vec}, "threshold": 0.15, "max_length": 50}
         nlp.add_pipe("span_finder", config=finder)
         suggester = {"@misc": "spacy.preset_spans_suggester.v1", "spans_key": "sc"}
-        nlp.add_pipe("spancat", config={"model": {"tok2vec": TOK2VEC}, "suggester": suggester})
+        nlp.add_pipe("spancat", config={"model": {"tok2vec": tok2vec}, "suggester": suggester})
     return nlp
 
 
-def runs_of_lines(doc: Doc) -> Iterator[Doc]:
+def runs_of_lines(doc: Doc, n_tokens: int) -> Iterator[Doc]:
     """Reference docs with their answers in `spans["sc"]` and in `ents`."""
     answers = [span for group in doc.spans.values() for span in group]
     start = 0
     for token in doc:
-        if token.i == len(doc) - 1 or ("\n" in token.text and token.i - start >= RUN_TOKENS):
+        if token.i == len(doc) - 1 or ("\n" in token.text and token.i - start >= n_tokens):
             part = doc[start : token.i + 1]
             run = Doc(doc.vocab, [t.text for t in part], [bool(t.whitespace_) for t in part])
             inside = [s for s in answers if start <= s.start and s.end <= part.end]
@@ -112,9 +120,11 @@ def runs_of_lines(doc: Doc) -> Iterator[Doc]:
 
 def train(name: str, corpus: Path, output: Path) -> None:
     fix_random_seed(0)
-    nlp, rng = build(name), Random(0)
+    nlp, rng, recipe = build(name), Random(0), RECIPES[name]
     runs = [
-        run for doc in read_docs(corpus / "train.spacy", nlp.vocab) for run in runs_of_lines(doc)
+        run
+        for doc in read_docs(corpus / "train.spacy", nlp.vocab)
+        for run in runs_of_lines(doc, recipe.run_tokens)
     ]
 
     def example(run: Doc) -> Example:
@@ -129,10 +139,12 @@ def train(name: str, corpus: Path, output: Path) -> None:
     transformer.transformer.get_input_embeddings().requires_grad_(False)
     optimizers = {}
     for pipe in nlp.pipe_names:
-        rates: Any = warmup_linear(2e-4 if pipe == "transformer" else 3e-3, 40, STEPS)
+        rates: Any = warmup_linear(
+            2e-4 if pipe == "transformer" else recipe.learn_rate, 40, recipe.steps
+        )
         optimizers[pipe] = Adam(rates, use_averages=False)
     weights = [1 if run.spans["sc"] else EMPTY_SHARE for run in runs]
-    for step in range(STEPS):
+    for step in range(recipe.steps):
         batch = list(map(example, rng.choices(runs, weights, k=3)))
         if name == "spancat":
             _suggest(batch, rng)
@@ -159,7 +171,7 @@ def _suggest(batch: list[Example], rng: Random) -> None:
 
 
 if __name__ == "__main__":
-    for peer in sys.argv[3:] or PEERS:
+    for peer in sys.argv[3:] or RECIPES:
         folder = Path(sys.argv[2], peer)
         if not (folder / "meta.json").exists():
             folder.parent.mkdir(parents=True, exist_ok=True)
