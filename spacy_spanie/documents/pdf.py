@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import repeat
 
 import numpy as np
 import pypdfium2
@@ -21,6 +22,11 @@ IMAGE_PIXELS = 1300  # along a page's longer side
 # Some fonts map kanji to the radicals that look the same. NFKC knows only the Kangxi ones.
 _REPAIRS = {code: fold(chr(code)) for code in range(0x2F00, 0x2FD6)} | str.maketrans(
     "⺟⺠⻁⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲\x02\ufffe\r", "母民虎西長青食骨鬼麦黄斉歯竜亀--\n"
+)
+# Called for every character, so it takes a row's address in place of a Python FS_RECTF.
+_get_char_box = ctypes.cast(
+    pdfium.FPDFText_GetLooseCharBox,
+    ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p),
 )
 
 
@@ -72,7 +78,7 @@ def render_pages(data: bytes, numbers: list[int]) -> dict[int, tuple[float, floa
 
 def _lines(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage, number: int) -> list[Line]:
     text, indices = _characters(layer)
-    is_ink = np.array([not character.isspace() for character in text], dtype=bool)
+    is_ink = ~np.fromiter(map(str.isspace, text), dtype=bool, count=len(text))
     if not is_ink.any():
         return []
     left, bottom, right, top = page.get_bbox()
@@ -85,20 +91,30 @@ def _lines(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage, number: int) -
     steps = np.diff(shares[is_ink, :2], axis=0)
     across, down = np.median(steps, axis=0) if len(steps) else (1, 0)
     quarters = (0 if across >= 0 else 2) if abs(across) >= abs(down) else (3 if down > 0 else 1)
-    upright = _turn(shares, quarters)
-    lines = []
-    for match in re.finditer(r"\S(?:.*\S)?", text):
-        rows = slice(*match.span())
-        ink = upright[rows][is_ink[rows]]
-        box = [*ink[:, :2].min(axis=0).tolist(), *ink[:, 2:].max(axis=0).tolist()]
-        lines.append(Line(match[0], places[rows], *box))
-    return lines
+    upright = _turn(shares[is_ink], quarters)
+    matches = list(re.finditer(r"\S(?:.*\S)?", text))
+    firsts = np.searchsorted(np.flatnonzero(is_ink), [match.start() for match in matches])
+    corners = (
+        np.minimum.reduceat(upright[:, :2], firsts),
+        np.maximum.reduceat(upright[:, 2:], firsts),
+    )
+    boxes = np.hstack(corners).tolist()
+    return [
+        Line(m[0], places[slice(*m.span())], *box) for m, box in zip(matches, boxes, strict=True)
+    ]
 
 
 def _characters(layer: pypdfium2.PdfTextPage) -> tuple[str, np.ndarray]:
     """The page's text, and PDFium's index of each character."""
-    get_unicode, handle = pdfium.FPDFText_GetUnicode, layer.raw
-    codes = np.array([get_unicode(handle, i) for i in range(layer.count_chars())], dtype=np.uint32)
+    count = max(0, layer.count_chars())
+    units = (ctypes.c_ushort * (2 * count + 1))()
+    # The quick call leaves some characters out. Only if it left none do its indices hold.
+    if pdfium.FPDFText_GetText(layer.raw, 0, count, units) == count + 1:
+        codes = np.frombuffer(units, dtype=np.uint16)[:count].astype(np.uint32)
+    else:
+        codes = np.array(
+            [pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(count)], np.uint32
+        )
     is_high, is_low = codes >> 10 == 0xD800 >> 10, codes >> 10 == 0xDC00 >> 10
     pairs = np.flatnonzero(is_high[:-1] & is_low[1:])
     codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
@@ -109,11 +125,11 @@ def _characters(layer: pypdfium2.PdfTextPage) -> tuple[str, np.ndarray]:
 
 def _edges(layer: pypdfium2.PdfTextPage, indices: list[int]) -> np.ndarray:
     """Each character's left, top, right and bottom, in the PDF's own coordinates."""
-    get_box, handle = pdfium.FPDFText_GetLooseCharBox, layer.raw
-    boxes = (pdfium.FS_RECTF * len(indices))()
-    for index, box in zip(indices, boxes, strict=True):
-        get_box(handle, index, ctypes.byref(box))
-    return np.frombuffer(boxes, dtype=np.float32).reshape(-1, 4)
+    boxes = np.zeros((len(indices), 4), dtype=np.float32)
+    handle = ctypes.cast(layer.raw, ctypes.c_void_p)
+    rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, 4 * boxes.itemsize)
+    list(map(_get_char_box, repeat(handle), indices, rows))
+    return boxes
 
 
 def _turn(boxes: np.ndarray, quarters: int) -> np.ndarray:
