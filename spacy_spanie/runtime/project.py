@@ -45,6 +45,7 @@ def create_project(
         schema, data = Schema.load(str(sample)), folder / "assets" / "synthetic.jsonl"
         write_sample(str(sample), range(SAMPLE_DOCUMENTS), data)
         config["training"] |= {"max_steps": SAMPLE_STEPS, "eval_frequency": SAMPLE_STEPS // 2}
+        config["components"]["spanie_ner"]["model"]["members"] = 1  # too few steps to share
     folder.mkdir(parents=True, exist_ok=True)
     schema.save(folder / "schema.yml")
     config.to_disk(folder / "config.cfg", interpolate=False)
