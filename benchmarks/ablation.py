@@ -29,7 +29,8 @@ VARIANTS: dict[str, tuple[dict[str, Any], list[str]]] = {
     "alpha": ({f"{MODEL}.learn_alpha": True}, ["weighed"]),
     "shared": ({f"{MODEL}.tagger.shared": True}, ["aggregated", "tagger"]),
     "crf": ({f"{MODEL}.tagger.crf": True}, ["weighed"]),
-} | {f"{n}-notices": ({"corpora.train.limit": n}, ["weighed"]) for n in (10, 20, 40)}
+    **{f"{n}-notices": ({"corpora.train.limit": n}, ["weighed"]) for n in (10, 20, 40)},
+}
 METRICS = ("span_f", "first_span_f", "multi_span_r", "value_f")
 
 

@@ -64,7 +64,7 @@ def build_embed() -> Model:
     listener = transformer_listener_tok2vec_v1(reduce_mean())
     hashed = MultiHashEmbed(64, ["NORM", "PREFIX", "SHAPE"], [4000, 2000, 500], False)
     # Of two listeners, the first gives back no gradient, and `concatenate` needs a list.
-    listens = Model("listens", _with_list_gradient, layers=[listener])
+    listens: Model = Model("listens", _with_list_gradient, layers=[listener])
     both: Any = concatenate(listens, hashed)
     return chain(both, with_array(Linear(WIDTH, ENCODER_WIDTH + 64)))
 

@@ -110,7 +110,7 @@ def _characters(layer: pypdfium2.PdfTextPage) -> tuple[str, np.ndarray]:
     units = (ctypes.c_ushort * (2 * count + 1))()
     # The quick call leaves some characters out. Only if it left none do its indices hold.
     if pdfium.FPDFText_GetText(layer.raw, 0, count, units) == count + 1:
-        codes = np.frombuffer(units, dtype=np.uint16)[:count].astype(np.uint32)
+        codes = np.ctypeslib.as_array(units)[:count].astype(np.uint32)
     else:
         codes = np.array(
             [pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(count)], np.uint32
