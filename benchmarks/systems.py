@@ -184,7 +184,7 @@ def _repeat_fields(pipe: Any, times: int) -> None:
     from spacy_spanie.schema import Schema
 
     state, shim = network_of(pipe.model).state_dict(), shim_of(pipe.model)
-    pipe.schema = Schema.from_keys(f"{key}_{i}" for i in range(times) for key in pipe.labels)
+    pipe._set_schema(Schema.from_keys(f"{k}_{i}" for i in range(times) for k in pipe.labels))
     shim.build(width=shim.cfg["width"], n_fields=len(pipe.labels))
     heads = {
         k: torch.cat([v] * times)

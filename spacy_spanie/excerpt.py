@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from .text import fold
 
@@ -86,6 +87,9 @@ class Excerpt:
             self.gaps[start : stop + 1],
         )
 
+    def iter_tokens(self) -> Iterator[Token]:
+        return (self.doc[i] for i in self.tokens.tolist())
+
     def rows(self, start: int, end: int) -> tuple[int, int]:
         """The rows [first, stop) of the words that touch a character range."""
         return (
@@ -99,6 +103,17 @@ class Excerpt:
             [w in (".", "。") for w in self.words], bool
         )
         return np.cumsum(is_last) - is_last
+
+    def sentence_passages(self, size: int) -> Iterator[tuple[slice, slice]]:
+        """As `passages`, but never across the end of a sentence. Prose wraps, so lines run on."""
+        ends = [
+            row
+            for row, (word, following) in enumerate(pairwise(self.words), start=1)
+            if word == "。" or (word in (".", "?", "!") and following[0].isupper())
+        ]
+        for start, stop in pairwise([0, *ends, len(self)]):
+            for rows, inner in self[start:stop].passages(size):
+                yield slice(start + rows.start, start + rows.stop), inner
 
     def passages(self, size: int, margin: int = 48) -> Iterator[tuple[slice, slice]]:
         """Cut into even passages of at most `size` words, plus a margin of context each side.

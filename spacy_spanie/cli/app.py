@@ -29,6 +29,7 @@ app.command()(extract.prelabel)
 app.command()(corpus.sample)
 app.command()(corpus.fetch)
 app.command()(corpus.convert_cuad)
+app.command()(corpus.convert_sdu)
 
 
 def _with_ray_address(args: list[str]) -> list[str]:

@@ -62,6 +62,23 @@ def convert_cuad(
     echo(f"{corpus / 'report.txt'} lists the moved spans.")
 
 
+def convert_sdu(
+    source: Annotated[Path, Argument(help="The folder with the task's train.json and dev.json.")],
+    corpus: CorpusFolder,
+) -> None:
+    """Convert the SDU acronym task's sentences to a corpus, in their given tokens."""
+    from ..corpus.convert import resolve_fields, write_corpus
+    from ..corpus.sdu import read_sdu
+    from ..schema import Schema
+
+    splits = read_sdu(source)
+    echo(
+        "\n".join(
+            write_corpus(splits, resolve_fields(splits, Schema.load("acronyms")), "en", corpus)
+        )
+    )
+
+
 def sample(
     name: Sample,
     output: Annotated[Path, Argument(help="A .jsonl file, or a .pdf for one document.")],

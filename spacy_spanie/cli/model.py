@@ -55,6 +55,7 @@ def evaluate(
 ) -> None:
     """Print every metric by field, with intervals. A corpus folder's dev and test are scored."""
     from ..errors import SpanieError
+    from ..pipeline.component import SpanieNer
     from ..runtime.evaluate import Evaluation
     from ..runtime.extractor import Extractor
     from .tables import print_summary
@@ -65,7 +66,8 @@ def evaluate(
     for path in filter(None, (output, errors)):
         path.parent.mkdir(parents=True, exist_ok=True)
     extractor = Extractor(model, gpu_id=gpu_id)
-    extractor.pipe.screen.enabled &= screen
+    if isinstance(extractor.pipe, SpanieNer):
+        extractor.pipe.screen.enabled &= screen
     summaries = {}
     for file in files:
         evaluation = Evaluation(extractor, exclude or ())

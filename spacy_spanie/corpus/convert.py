@@ -103,7 +103,7 @@ def write_corpus(splits: Splits, schema: Schema, lang: str, folder: Path) -> lis
                 raise SpanieError(
                     f"{record.source} has over {nlp.max_length:,} characters. Split it."
                 )
-            doc = nlp.make_doc(record.text)
+            doc = record.make_doc(nlp)
             notes += [f"{record.source}: {note}" for note in record.notes + record.annotate(doc)]
             counts[name].update({key: len(group) for key, group in doc.spans.items()})
             answered.update(key for key, group in doc.spans.items() if group and name == "train")

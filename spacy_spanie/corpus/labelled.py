@@ -7,13 +7,16 @@ from typing import Self
 
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH
+from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span, SpanGroup
+from spacy.util import get_words_and_spaces
 from spacy.vocab import Vocab
 
 from ..annotations import MOVED, UNSURE, Mention, mentions, text_of, unsure_mentions
 from ..errors import SpanieError
 
 SOURCE = "source"  # in `Doc.user_data`
+GIVEN_TOKENS = "given_tokens"  # in `Doc.user_data`: true if no tokenizer may redo them
 
 
 @dataclass
@@ -25,12 +28,22 @@ class Labelled:
     mentions: list[Mention]
     unsure: list[Mention] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    tokens: list[str] | None = None
 
     @classmethod
     def from_doc(cls, doc: Doc) -> Self:
         keys = list(doc.spans)
         source = doc.user_data.get(SOURCE, "")
-        return cls(source, text_of(doc), mentions(doc, keys), unsure_mentions(doc, keys))
+        tokens = [token.text for token in doc] if doc.user_data.get(GIVEN_TOKENS) else None
+        unsure = unsure_mentions(doc, keys)
+        return cls(source, text_of(doc), mentions(doc, keys), unsure, tokens=tokens)
+
+    def make_doc(self, nlp: Language) -> Doc:
+        """The text in its given tokens, or else in the pipeline's."""
+        if self.tokens is None:
+            return nlp.make_doc(self.text)
+        words, spaces = get_words_and_spaces(self.tokens, self.text)
+        return Doc(nlp.vocab, words, spaces, user_data={GIVEN_TOKENS: True})
 
     def annotate(self, doc: Doc) -> list[str]:
         """Put the answers on `doc`, at whole tokens. Returns a note for each that moved."""

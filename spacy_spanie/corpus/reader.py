@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -9,6 +10,7 @@ from random import Random
 from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
+from spacy.vocab import Vocab
 
 from .augment import augment
 from .formats import read_labels
@@ -26,6 +28,12 @@ def create_reader(
 ) -> Callable[[Language], Iterator[Example]]:
     """With `max_epochs = -1`, spaCy calls the reader once an epoch. See docs/configs.md."""
     return Corpus(path, extra, extra_ratio, augmented, limit, Random(seed))
+
+
+@lru_cache(maxsize=2)
+def _read_records(path: Path, content: object) -> list[Labelled]:
+    """spaCy makes a reader to initialize and another to train. `content` only keys the cache."""
+    return list(map(Labelled.from_doc, read_docs(path, Vocab())))
 
 
 class Corpus:
@@ -50,20 +58,21 @@ class Corpus:
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if not self._records:
-            self._load(nlp)
+            self._load()
         epoch = [(record, self.rng.random() < self.augmented) for record in self._records]
         n_extra = round(self.extra_ratio * len(epoch))
         epoch += [(record, False) for record in islice(self._extras, n_extra)]
         self.rng.shuffle(epoch)
         for record, is_augmented in epoch:
             variant = augment(record, self._values, self.rng) if is_augmented else record
-            doc = nlp.make_doc(variant.text)
+            doc = variant.make_doc(nlp)
             reference = doc.copy()
             variant.annotate(reference)
             yield Example(doc, reference)
 
-    def _load(self, nlp: Language) -> None:
-        records = list(map(Labelled.from_doc, read_docs(Path(str(self.path)), nlp.vocab)))
+    def _load(self) -> None:
+        path = Path(str(self.path))
+        records = _read_records(path, path.is_file() and path.read_bytes())
         if 0 < self.limit < len(records):
             records = Random(0).sample(records, len(records))[: self.limit]
         self._records = records

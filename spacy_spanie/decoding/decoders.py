@@ -5,15 +5,17 @@ Scores, for n words:
     transitions  (n_tags, n_tags)       from a CRF
     pointer      (n, n_fields, 2)       start and end logits
     no_answer    (n_fields, 2)          the logits of the pointer's no-answer slot
+    boundaries   (n, n_fields, 2)       the span head's start and end logits
 """
 
 from collections.abc import Callable, Mapping
 
 import numpy as np
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax
 
 from ..errors import SpanieError
 from ..excerpt import Floats
+from .pairing import pair_boundaries
 from .tags import BEGIN, INSIDE, LAST, OUTSIDE, UNIT, Piece, Scheme
 from .viterbi import viterbi
 
@@ -21,7 +23,7 @@ Scores = Mapping[str, Floats]
 Found = dict[Piece, float]
 Decoder = Callable[[Scores, Scheme], Found]
 
-PER_WORD = ("tags", "pointer")
+PER_WORD = ("tags", "pointer", "boundaries")
 SURELY_OUTSIDE = np.log(0.98)
 POINTER_WEIGHT = 0.75
 WEIGHED_FLOOR = 0.2  # a span with a less likely tag than this was forced by its neighbours
@@ -96,6 +98,27 @@ def decode_weighed(scores: Scores, scheme: Scheme) -> Found:
     return {piece: score for piece, score in found.items() if score >= WEIGHED_FLOOR}
 
 
+def decode_boundaries(scores: Scores, scheme: Scheme) -> Found:
+    """The span head's starts and ends, paired."""
+    return pair_boundaries(expit(_require(scores, "boundaries", "`boundaries`")))
+
+
+def decode_averaged(scores: Scores, scheme: Scheme) -> Found:
+    """The starts and ends that the tagger and the span head believe in on average, paired."""
+    return pair_boundaries(boundary_probabilities(scores, scheme))
+
+
+def boundary_probabilities(scores: Scores, scheme: Scheme) -> Floats:
+    """The chance that a span starts or ends at each word, (n, n_fields, 2), from any heads.
+
+    The pointer knows only a field's first span, so it counts only where it is alone.
+    """
+    beliefs = [expit(scores["boundaries"])] if "boundaries" in scores else []
+    if "tags" in scores:
+        beliefs.append(scheme.boundaries(np.exp(scores["tags"])))
+    return np.mean(beliefs or [np.exp(_pointer_slots(scores)[1:])], axis=0)
+
+
 def _pointer_slots(scores: Scores) -> Floats:
     """Eq. 2 and 3: log-probabilities of the no-answer slot, then of each word."""
     logits = np.concatenate([_require(scores, "no_answer", "pointer")[None], scores["pointer"]])
@@ -113,4 +136,6 @@ DECODERS: dict[str, Decoder] = {
     "pointer": decode_pointer,
     "aggregated": decode_aggregated,
     "weighed": decode_weighed,
+    "boundaries": decode_boundaries,
+    "averaged": decode_averaged,
 }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..excerpt import Bools, Ints
+from ..excerpt import Bools, Floats, Ints
 
 OUTSIDE, BEGIN, INSIDE, LAST, UNIT = range(5)
 
@@ -62,6 +62,15 @@ class Scheme:
                 column[-1] = LAST
                 column[0] = BEGIN if len(column) > 1 else UNIT
         return tags
+
+    def boundaries(self, chances: Floats) -> Floats:
+        """From each tag's probability, those of a start and an end: (length, n_fields, 2)."""
+        if not self.shared:
+            return chances[:, :, [BEGIN, LAST]] + chances[:, :, [UNIT]]
+        begins, insides = chances[:, 0, BEGIN::2], chances[:, 0, INSIDE::2]
+        ends = begins + insides
+        ends[:-1] -= insides[1:]
+        return np.stack([begins, np.maximum(ends, 0)], axis=2)
 
     def decode(self, tags: Ints) -> list[Piece]:
         """The spans in valid tags (length, n_layers)."""

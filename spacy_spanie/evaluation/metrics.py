@@ -74,3 +74,11 @@ def span_metrics(totals: np.ndarray) -> dict[str, float]:
         "first_span_answered_f": ratio(n["answered_overlap"], n["answered"]),
         "multi_span_r": ratio(n["multi_right"], n["multi_gold"]),
     }
+
+
+def macro_metrics(totals: np.ndarray) -> dict[str, float]:
+    """From each field's `COUNTS`. On `short` and `long`, `macro_f` is the SDU score."""
+    right, predicted, gold = totals.reshape(-1, len(COUNTS))[:, :3].T
+    precision, recall = (float(np.mean(right / np.maximum(n, 1))) for n in (predicted, gold))
+    harmonic_mean = ratio(2 * precision * recall, precision + recall)
+    return {"macro_p": precision, "macro_r": recall, "macro_f": harmonic_mean}

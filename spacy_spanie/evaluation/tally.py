@@ -7,7 +7,7 @@ import numpy as np
 
 from ..text import squeeze
 from .calibration import Outcomes, by_threshold, calibration_error
-from .metrics import f_score, ratio, span_metrics
+from .metrics import f_score, macro_metrics, ratio, span_metrics
 
 N_RESAMPLES = 1000
 
@@ -64,6 +64,10 @@ class Tally:
                 columns = [counts.sum(axis=1), *counts.transpose(1, 0, 2)]
                 for scope, column in zip(scopes.values(), columns, strict=True):
                     scope |= _with_intervals(column, measure)
+        if self.spans:
+            scopes[""] |= _with_intervals(
+                np.reshape(self.spans, (len(self.spans), -1)), macro_metrics
+            )
         summary = {"documents": len(self.values), "overall": scopes.pop(""), "fields": scopes}
         if self.spans:
             summary["gold_spans"] = int(np.array(self.spans)[:, :, 2].sum())

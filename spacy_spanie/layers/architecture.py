@@ -7,8 +7,10 @@ import torch
 from spacy.util import registry
 from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 
+from ..decoding.decoders import PER_WORD
 from ..errors import SpanieError
 from ..excerpt import Excerpt
+from .encoder import STRIDED, transformer_of
 from .network import Network, NetworkShim, Parts
 
 SpanIE = Model[list[Excerpt], list[dict[str, Any]]]
@@ -21,12 +23,16 @@ def build_spanie(
     context: Callable | None = None,
     pointer: Callable | None = None,
     tagger: Callable | None = None,
+    boundaries: Callable | None = None,
     learn_alpha: bool = False,
     members: int = 1,
+    folds: bool = False,
 ) -> SpanIE:
     """Scores for each passage, as `decoding.decoders` describes them. `nO` counts fields."""
-    if not (pointer or tagger):
-        raise SpanieError("The model needs a `pointer`, a `tagger` or both.")
+    if not (pointer or tagger or boundaries):
+        raise SpanieError("The model needs a head: `pointer`, `tagger` or `boundaries`.")
+    if members < 1 + folds:
+        raise SpanieError("`members` must be at least 1, and at least 2 with `folds`.")
     if learn_alpha and not (pointer and tagger):
         raise SpanieError("`learn_alpha` weighs the pointer against the tagger, and needs both.")
     parts = Parts(
@@ -34,8 +40,10 @@ def build_spanie(
         context=context,
         pointer=pointer,
         tagger=tagger,
+        boundaries=boundaries,
         learn_alpha=learn_alpha,
         members=members,
+        folds=folds,
     )
     return Model(
         "spanie",
@@ -62,28 +70,47 @@ def network_of(model: SpanIE) -> Network:
     return network
 
 
+def embedding_tables(model: SpanIE) -> list[torch.nn.Module]:
+    """The features' tables, and the wordpiece table of an inline encoder that trains."""
+    tables: list = [m for m in network_of(model).modules() if isinstance(m, torch.nn.Embedding)]
+    encoder = model.get_ref("encoder")
+    if encoder.name == STRIDED and not encoder.attrs["frozen"]:
+        tables.append(transformer_of(encoder).transformer.get_input_embeddings())
+    return tables
+
+
 def _init(model: SpanIE, X: list[Excerpt] | None = None, Y: Any = None) -> None:
     encoder = model.get_ref("encoder").initialize(X=X)
     shim_of(model).build(width=encoder.get_dim("nO"), n_fields=model.get_dim("nO"))
 
 
 def _forward(model: SpanIE, passages: list[Excerpt], is_train: bool) -> tuple[list, Callable]:
-    shim = shim_of(model)
-    network_of(model).set_dropout(model.attrs["dropout_rate"])
+    """A passage that is empty, or held out of this step, has no scores."""
+    shim, network = shim_of(model), network_of(model)
+    network.set_dropout(model.attrs["dropout_rate"])
     encoded, backprop_encoder = model.get_ref("encoder")(passages, is_train)
     inputs = [xp2torch(vectors, requires_grad=is_train, device=shim.device) for vectors in encoded]
-    outputs = []
-    for passage, vectors in zip(passages, inputs, strict=True):
-        arrays = shim.parts.inputs(passage)
-        rest = {name: torch.from_numpy(array).to(shim.device) for name, array in arrays.items()}
-        outputs.append(shim(ArgsKwargs((vectors,), rest), is_train)[0] if len(passage) else {})
+    read = [i for i, p in enumerate(passages) if len(p) and not (is_train and network.holds_out(p))]
+    outputs: list[dict[str, Any]] = [{} for _ in passages]
+    if read:
+        arrays = shim.parts.inputs(*(passages[i] for i in read))
+        lengths = [len(passages[i]) for i in read]
+        rest: dict = {name: torch.from_numpy(a).to(shim.device) for name, a in arrays.items()}
+        rest["lengths"] = lengths if len(read) > 1 else None
+        joined, _ = shim(ArgsKwargs((torch.cat([inputs[i] for i in read]),), rest), is_train)
+        for name, tensor in joined.items():
+            shares = tensor.split(lengths) if name in PER_WORD else [tensor] * len(read)
+            for i, share in zip(read, shares, strict=True):
+                outputs[i][name] = share
 
     def backprop(d_scores: list[dict[str, Any]]) -> list[Excerpt]:
-        for scores, gradients in zip(outputs, d_scores, strict=True):
-            d_tensors = [xp2torch(gradients[name], device=shim.device) for name in scores]
-            torch.autograd.backward(list(scores.values()), d_tensors)
+        places = [(i, name) for i in read for name in outputs[i]]
+        torch.autograd.backward(
+            [outputs[i][name] for i, name in places],
+            [xp2torch(d_scores[i][name], device=shim.device) for i, name in places],
+        )
         return backprop_encoder(
-            [torch2xp(v.detach() if v.grad is None else v.grad) for v in inputs]
+            [torch2xp(torch.zeros_like(v) if v.grad is None else v.grad) for v in inputs]
         )
 
     return [{name: torch2xp(t.detach()) for name, t in out.items()} for out in outputs], backprop

@@ -1,4 +1,4 @@
-"""Context layers, which carry headings across the encoder's windows."""
+"""Layers between the encoder and the heads. A BiLSTM carries headings across windows."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,6 +6,9 @@ from functools import partial
 import torch
 from spacy.util import registry
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+
+Lengths = list[int] | None  # of the passages that lie end to end; None for a single one
 
 
 @registry.misc("spacy_spanie.BiLSTM.v1")
@@ -13,6 +16,23 @@ def configure_bilstm(
     hidden_width: int = 128, depth: int = 1, sentence_width: int = 0
 ) -> Callable[[int], "BiLSTM"]:
     return partial(BiLSTM, hidden_width=hidden_width, depth=depth, sentence_width=sentence_width)
+
+
+@registry.misc("spacy_spanie.Dense.v1")
+def configure_dense(width: int = 128) -> Callable[[int], "Dense"]:
+    return partial(Dense, width=width)
+
+
+class Dense(nn.Module):
+    """A fully connected layer with ReLU, which sees one word at a time."""
+
+    def __init__(self, input_width: int, *, width: int):
+        super().__init__()
+        self.width = width
+        self.layer = nn.Linear(input_width, width)
+
+    def forward(self, vectors: Tensor, sentences: Tensor, lengths: Lengths = None) -> Tensor:
+        return self.layer(vectors).relu()
 
 
 class BiLSTM(nn.Module):
@@ -31,7 +51,7 @@ class BiLSTM(nn.Module):
             for i in range(depth)
         )
 
-    def forward(self, vectors: Tensor, sentences: Tensor) -> Tensor:
+    def forward(self, vectors: Tensor, sentences: Tensor, lengths: Lengths = None) -> Tensor:
         """(n_words, input_width) to (n_words, width). Layers after the first are residual."""
         if self.summary:
             words = self.summary(vectors)
@@ -39,6 +59,10 @@ class BiLSTM(nn.Module):
             maxima = torch.zeros_like(words).scatter_reduce(0, index, words, "amax")
             vectors = torch.cat([vectors, maxima[sentences]], dim=1)
         for i, layer in enumerate(self.layers):
-            output = layer(vectors[:, None])[0][:, 0]
+            if lengths is None:
+                output = layer(vectors[:, None])[0][:, 0]
+            else:
+                packed = pack_sequence(list(vectors.split(lengths)), enforce_sorted=False)
+                output = torch.cat(unpack_sequence(layer(packed)[0]))
             vectors = vectors + output if i else output
         return vectors

@@ -16,6 +16,7 @@ from transformers.utils.generic import ModelOutput
 
 from ..errors import SpanieError
 from ..excerpt import Excerpt, Floats, Ints
+from .cache import VectorCache
 from .vocabulary import prune_vocabulary
 from .wordpieces import SpanGetter, Windows, special_ids
 
@@ -30,6 +31,8 @@ def build_strided_encoder(
     batch_windows: int = 16,
     line_mark: str = "¶",
     freeze_embeddings: bool = False,
+    frozen: bool = False,
+    all_layers: bool = False,
     pieces_per_script: int = 0,
     mixed_precision: bool = False,
     tokenizer_config: dict[str, Any] | None = None,
@@ -40,7 +43,7 @@ def build_strided_encoder(
         name,
         get_spans,
         dict(tokenizer_config or {}),
-        dict(transformer_config or {}),
+        dict(transformer_config or {}) | ({"output_hidden_states": True} if all_layers else {}),
         mixed_precision and get_torch_default_device().type == "cuda",
         {},  # a fresh dict: the default one is shared between models
     )
@@ -48,11 +51,17 @@ def build_strided_encoder(
         "batch_windows": batch_windows,
         "line_mark": line_mark,
         "freeze_embeddings": freeze_embeddings,
+        "frozen": frozen,
         "pieces_per_script": pieces_per_script,
     }
-    return Model(
-        STRIDED, _forward, init=_init, layers=[transformer], dims={"nO": None}, attrs=attrs
-    )
+    forward = VectorCache(_forward) if frozen else _forward
+    return Model(STRIDED, forward, init=_init, layers=[transformer], dims={"nO": None}, attrs=attrs)
+
+
+def join_layers(module: Any, inputs: Any, output: Any) -> None:
+    """A forward hook that puts all layers' vectors side by side, if the encoder returns them."""
+    if output.hidden_states:
+        output.last_hidden_state = torch.cat(output.hidden_states[1:], dim=-1)
 
 
 def transformer_of(encoder: Model) -> TransformerModel:
@@ -81,7 +90,9 @@ def _init(encoder: Encoder, X: list[Excerpt] | None = None, Y: Any = None) -> No
     if encoder.attrs["pieces_per_script"]:
         texts = ["".join(excerpt.words) for excerpt in X or ()]
         prune_vocabulary(transformer, texts, encoder.attrs["pieces_per_script"])
-    encoder.set_dim("nO", transformer.get_dim("nO"))
+    config = transformer.transformer.config
+    n_layers = config.num_hidden_layers if config.output_hidden_states else 1
+    encoder.set_dim("nO", transformer.get_dim("nO") * n_layers)
 
 
 def _check_windows(tokenizer: Any, get_spans: SpanGetter) -> None:
@@ -107,7 +118,8 @@ def _forward(encoder: Encoder, excerpts: list[Excerpt], is_train: bool) -> tuple
     backprops = []
     for batch in _batches(inputs, encoder.attrs["batch_windows"]):
         wordpieces = _pad([inputs[i] for i in batch], transformer.tokenizer.pad_token_id or 0)
-        output, backprop_batch = transformer.layers[0](wordpieces, is_train)
+        with transformer.transformer.register_forward_hook(join_layers):
+            output, backprop_batch = transformer.layers[0](wordpieces, is_train)
         vectors = output.last_hidden_state.detach().float().cpu().numpy()
         hidden.update(zip(batch, vectors, strict=True))
         if is_train:

@@ -1,4 +1,4 @@
-"""The pointer and the tagger. Equation numbers are those of the SpanIE paper."""
+"""The pointer, the tagger and the span head. Equation numbers are those of the SpanIE paper."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,7 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ..decoding.tags import OUTSIDE, Scheme
+from .losses import BoundaryWeights
 
 
 @registry.misc("spacy_spanie.Pointer.v1")
@@ -20,6 +21,28 @@ def configure_tagger(
     shared: bool = False, crf: bool = False, crf_lr_scale: float = 10.0
 ) -> Callable[[int, int], "Tagger"]:
     return partial(Tagger, shared=shared, crf=crf, crf_lr_scale=crf_lr_scale)
+
+
+@registry.misc("spacy_spanie.Boundaries.v1")
+def configure_boundaries(
+    positive_weight: float = 1.0, loss_weight: float = 1.0
+) -> Callable[[int, int], "Boundaries"]:
+    return partial(Boundaries, weights=BoundaryWeights(positive_weight, loss_weight))
+
+
+class Boundaries(nn.Module):
+    """The acronym paper's span head: for each field, does a span start or end at this word?"""
+
+    def __init__(self, width: int, n_fields: int, *, weights: BoundaryWeights):
+        super().__init__()
+        self.weights = weights
+        self.n_fields = n_fields
+        self.dense = nn.Linear(width, 2 * n_fields)
+        nn.init.constant_(self.dense.bias, -5.0)  # nearly no word is a boundary
+
+    def forward(self, vectors: Tensor) -> dict[str, Tensor]:
+        """Logits (n_words, n_fields, 2)."""
+        return {"boundaries": self.dense(vectors).reshape(-1, self.n_fields, 2)}
 
 
 class Pointer(nn.Module):

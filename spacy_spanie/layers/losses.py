@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ..decoding.tags import Piece, Scheme
 from .crf import IMPOSSIBLE, crf_loss
@@ -17,6 +18,12 @@ class Gold:
 
     pieces: list[Piece]
     unsure: list[Piece]
+
+
+@dataclass(frozen=True)
+class BoundaryWeights:
+    positive: float = 1.0  # of a word that is a boundary, against one that is not
+    loss: float = 1.0  # of the span head's loss, against the other heads'
 
 
 def tagger_loss(scores: Mapping[str, Tensor], gold: Gold, scheme: Scheme) -> Tensor:
@@ -51,10 +58,27 @@ def pointer_loss(scores: Mapping[str, Tensor], gold: Gold) -> Tensor:
     return -slots.masked_fill(wrong, IMPOSSIBLE).logsumexp(dim=0).mean()
 
 
-def joint_loss(scores: Mapping[str, Tensor], gold: Gold, scheme: Scheme) -> Tensor:
+def boundary_loss(scores: Mapping[str, Tensor], gold: Gold, weights: BoundaryWeights) -> Tensor:
+    """Weighted binary cross-entropy of every start and end."""
+    logits = scores["boundaries"]
+    is_boundary, weight = np.zeros(logits.shape, np.float32), np.ones(logits.shape, np.float32)
+    for start, stop, field in gold.unsure:
+        weight[start:stop, field] = 0
+    for start, stop, field in gold.pieces:
+        is_boundary[start, field, 0] = is_boundary[stop - 1, field, 1] = 1
+    weight[is_boundary == 1] = weights.positive
+    targets = (torch.from_numpy(array).to(logits.device) for array in (is_boundary, weight))
+    loss = binary_cross_entropy_with_logits(logits, next(targets), next(targets), reduction="sum")
+    return weights.loss * loss / logits.shape[1]
+
+
+def joint_loss(
+    scores: Mapping[str, Tensor], gold: Gold, scheme: Scheme, weights: BoundaryWeights | None = None
+) -> Tensor:
     """Eq. 6, the sum of the heads' losses; or Eq. 7, where the model learns α."""
+    boundaries = boundary_loss(scores, gold, weights) if weights else torch.zeros(())
     pointer = pointer_loss(scores, gold) if "pointer" in scores else torch.zeros(())
     tagger = tagger_loss(scores, gold, scheme) if "tags" in scores else torch.zeros(())
     if "alpha" in scores:
-        return scores["alpha"] * pointer + (1 - scores["alpha"]) * tagger
-    return pointer + tagger
+        return scores["alpha"] * pointer + (1 - scores["alpha"]) * tagger + boundaries
+    return pointer + tagger + boundaries

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
+from zlib import crc32
 
 import numpy as np
 import safetensors.torch
@@ -12,8 +13,10 @@ from thinc.api import PyTorchShim, get_torch_default_device
 from torch import Tensor, nn
 
 from ..decoding.tags import Scheme
-from ..excerpt import Excerpt, Ints
-from .features import WordFeatures
+from ..excerpt import Excerpt
+from .context import Lengths
+from .features import Features
+from .losses import Gold, joint_loss
 
 ALPHA_MARGIN = 0.05  # left free, α runs to the end that drops the larger loss
 
@@ -22,17 +25,22 @@ ALPHA_MARGIN = 0.05  # left free, α runs to the end that drops the larger loss
 class Parts:
     """What a config chose. Modules are built once the widths and fields are known."""
 
-    features: WordFeatures | None
+    features: Features | None
     context: Callable[[int], Any] | None
     pointer: Callable[[int, int], Any] | None
     tagger: Callable[[int, int], Any] | None
+    boundaries: Callable[[int, int], Any] | None
     learn_alpha: bool
     members: int
+    folds: bool
 
-    def inputs(self, passage: Excerpt) -> dict[str, Ints]:
-        """What `Network.forward` takes beside the encoder's vectors."""
-        ids = self.features.extract(passage) if self.features else np.zeros(len(passage), np.int64)
-        return {"feature_ids": ids, "sentences": passage.sentences()}
+    def inputs(self, *passages: Excerpt) -> dict[str, np.ndarray]:
+        """What `Network.forward` takes beside the encoder's vectors, passages end to end."""
+        features = self.features
+        ids = [features.extract(p) if features else np.zeros(len(p), np.int64) for p in passages]
+        firsts = np.cumsum([0, *map(len, passages[:-1])])
+        sentences = [p.sentences() + first for p, first in zip(passages, firsts, strict=True)]
+        return {"feature_ids": np.concatenate(ids), "sentences": np.concatenate(sentences)}
 
 
 class Member(nn.Module):
@@ -46,19 +54,22 @@ class Member(nn.Module):
         width = self.context.width if self.context else width
         self.pointer = parts.pointer(width, n_fields) if parts.pointer else None
         self.tagger = parts.tagger(width, n_fields) if parts.tagger else None
+        self.boundaries = parts.boundaries(width, n_fields) if parts.boundaries else None
         self.alpha = nn.Parameter(torch.zeros(1)) if parts.learn_alpha else None
         self.dropout = nn.Dropout(0.0)
         self.scheme: Scheme = self.tagger.scheme if self.tagger else Scheme(n_fields)
 
-    def forward(self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor) -> dict[str, Tensor]:
-        """The heads' scores for one passage, from `vectors` (n_words, width)."""
+    def forward(
+        self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor, lengths: Lengths = None
+    ) -> dict[str, Tensor]:
+        """The heads' scores, from `vectors` (n_words, width)."""
         if self.features:
             vectors = torch.cat([vectors, self.features(feature_ids)], dim=1)
         if self.context:
-            vectors = self.context(self.dropout(vectors), sentences)
+            vectors = self.context(self.dropout(vectors), sentences, lengths)
         vectors = self.dropout(vectors)
         scores: dict[str, Tensor] = {}
-        for head in filter(None, (self.pointer, self.tagger)):
+        for head in filter(None, (self.pointer, self.tagger, self.boundaries)):
             scores |= head(vectors)
         if self.alpha is not None:
             scores["alpha"] = ALPHA_MARGIN + (1 - 2 * ALPHA_MARGIN) * self.alpha.sigmoid()
@@ -76,18 +87,30 @@ class Network(nn.Module):
         members = [Member(parts, width, n_fields) for _ in range(parts.members)]
         self.members = nn.ModuleList(members)
         self.scheme = members[0].scheme
+        self.boundary_weights = members[0].boundaries.weights if members[0].boundaries else None
+        self.folds = parts.folds
         self.turn = 0
+
+    def holds_out(self, passage: Excerpt) -> bool:
+        """In K-fold training, each member goes without one fold of the passages."""
+        return (
+            self.folds and crc32(" ".join(passage.words).encode()) % len(self.members) == self.turn
+        )
+
+    def loss(self, scores: dict[str, Tensor], gold: Gold) -> Tensor:
+        return joint_loss(scores, gold, self.scheme, self.boundary_weights)
 
     def set_dropout(self, rate: float) -> None:
         for module in self.modules():
             if isinstance(module, nn.Dropout):
                 module.p = rate
 
-    def forward(self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor) -> dict[str, Tensor]:
+    def forward(
+        self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor, lengths: Lengths = None
+    ) -> dict[str, Tensor]:
         if self.training:
-            self.turn = (self.turn + 1) % len(self.members)
-            return self.members[self.turn](vectors, feature_ids, sentences)
-        each = [member(vectors, feature_ids, sentences) for member in self.members]
+            return self.members[self.turn](vectors, feature_ids, sentences, lengths)
+        each = [member(vectors, feature_ids, sentences, lengths) for member in self.members]
         stacked = {name: torch.stack([scores[name] for scores in each]) for name in each[0]}
         return {
             name: (t.exp().mean(dim=0) + 1e-12).log() if name == "tags" else t.mean(dim=0)
@@ -113,6 +136,7 @@ class NetworkShim(PyTorchShim):
     def finish_update(self, optimizer: Any) -> None:
         super().finish_update(optimizer)
         self._model.zero_grad(set_to_none=True)  # a member whose turn it is not stays as it is
+        self._model.turn = (self._model.turn + 1) % self.parts.members
 
     def to_bytes(self) -> bytes:
         state = safetensors.torch.save(self._model.state_dict()) if self.cfg else b""

@@ -13,24 +13,24 @@ import torch
 from spacy import util
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc
 from spacy.training import Example, minibatch_by_words, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate, torch2xp, xp2torch
 
-from ..annotations import SCORES, mentions, text_of
-from ..decoding.decoders import DECODERS, PER_WORD, Found, Scores
+from ..annotations import mentions, text_of
+from ..decoding.decoders import DECODERS, PER_WORD, Found, Scores, boundary_probabilities
 from ..decoding.tags import Piece
 from ..errors import SpanieError
 from ..evaluation.calibration import calibrate
-from ..excerpt import Excerpt, Gap
-from ..layers.architecture import SpanIE, network_of, shim_of
+from ..excerpt import Excerpt, Floats, Gap, Ints
+from ..layers.adversary import with_adversary
+from ..layers.architecture import SpanIE, embedding_tables, network_of, shim_of
 from ..layers.compiled import CompiledModel
 from ..layers.encoder import STRIDED
-from ..layers.losses import joint_loss
 from ..schema import Field, Schema
+from .fields import FieldPipe
 from .gold import gold_in, likely_answers, schema_for
-from .lifetime import Holder
 from .screen import Screen
 from .threads import in_threads
 
@@ -42,7 +42,7 @@ GRAPHS = ("encoder", "network")
 _torch_lock = threading.Lock()
 
 
-class SpanieNer(TrainablePipe):
+class SpanieNer(FieldPipe, TrainablePipe):
     """Writes each field's spans to `doc.spans[key]`. See docs/api.md."""
 
     def __init__(
@@ -53,6 +53,8 @@ class SpanieNer(TrainablePipe):
         *,
         screen: Screen,
         decoder: str,
+        by_sentence: bool,
+        adversarial: float,
         encoder_lr_scale: float,
         head_lr_scale: float,
         use_onnx: bool,
@@ -61,6 +63,7 @@ class SpanieNer(TrainablePipe):
     ):
         if decoder not in DECODERS:
             raise SpanieError(f"No decoder is called {decoder!r}. Use one of {list(DECODERS)}.")
+        super().__init__()
         self.vocab = vocab
         self.model = model
         self.name = name
@@ -68,42 +71,31 @@ class SpanieNer(TrainablePipe):
         self.cfg: dict[str, Any] = {"format": FORMAT, "schema": None, "calibration": None}
         self.screen = screen
         self.decoder = decoder
+        self.by_sentence = by_sentence
+        self.adversarial = adversarial
         self.encoder_lr_scale = encoder_lr_scale
         self.head_lr_scale = head_lr_scale
         self.use_onnx = use_onnx
         self.n_threads = n_threads
         self.compiled: CompiledModel | None = None
-        self._schema: Schema | None = None
-        self._holder = Holder()
 
-    @property
-    def schema(self) -> Schema:
-        if self._schema is None:
-            raise SpanieError(f"`{self.name}` has no fields. Call `nlp.initialize()` first.")
-        return self._schema
-
-    @schema.setter
-    def schema(self, schema: Schema) -> None:
+    def _set_schema(self, schema: Schema) -> None:
         self._schema = schema
         self.cfg["schema"] = schema.to_dict()
-
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self._schema.keys) if self._schema else ()
 
     def add_label(self, label: str) -> int:
         if label in self.labels:
             return 0
         if shim_of(self.model).network is not None:
             raise SpanieError(f"`{self.name}` is initialized, so it cannot gain {label!r}.")
-        self.schema = Schema((*(self._schema.fields if self._schema else ()), Field(label)))
+        self._set_schema(Schema((*(self._schema.fields if self._schema else ()), Field(label))))
         return 1
 
     # Extraction
 
     def __call__(self, doc: Doc) -> Doc:
         if doc is super().__call__(doc):  # an error handler may have given up on it
-            self._holder.hold(doc, [*self.schema.keys, *self.schema.groups])
+            self.hold(doc)
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
@@ -126,20 +118,20 @@ class SpanieNer(TrainablePipe):
         with ThreadPoolExecutor(n_threads) as pool:
             return [self._find(doc, pool.map if n_threads > 1 else map) for doc in docs]
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: list[Found]) -> None:
-        keys = self.schema.keys
-        groups = {key: [key] for key in keys} | self.schema.groups
-        for doc, found in zip(docs, predictions, strict=True):
-            in_order = sorted(found)
-            for name, members in groups.items():
-                pieces = [piece for piece in in_order if keys[piece.field] in members]
-                spans = [Span(doc, start, stop, keys[field]) for start, stop, field in pieces]
-                attrs = {SCORES: [found[piece] for piece in pieces]}
-                doc.spans[name] = SpanGroup(doc, name=name, attrs=attrs, spans=spans)
+    def reads(self, text: str) -> Ints | None:
+        return self.screen.keep(text)
+
+    def boundaries(self, doc: Doc) -> Floats:
+        """The raw chance that a span starts or ends at each token, (n_tokens, n_fields, 2)."""
+        chances = np.zeros((len(doc), len(self.labels), 2), dtype=np.float32)
+        if len(excerpt := Excerpt.of(doc, self.reads(text_of(doc)))):
+            scheme = network_of(self.model).scheme
+            chances[excerpt.tokens] = boundary_probabilities(self._score(excerpt, map), scheme)
+        return chances
 
     def _find(self, doc: Doc, map_windows: Callable = map) -> Found:
         scheme = network_of(self.model).scheme
-        excerpt = Excerpt.of(doc, self.screen.keep(text_of(doc)))
+        excerpt = Excerpt.of(doc, self.reads(text_of(doc)))
         if not len(excerpt):
             return {}
         found = DECODERS[self.decoder](self._score(excerpt, map_windows), scheme)
@@ -158,7 +150,7 @@ class SpanieNer(TrainablePipe):
         """The scores of a whole excerpt, stitched from those of its passages."""
         scores: dict[str, Any] = {}
         parts: dict[str, list] = {}
-        for rows, inner in excerpt.passages(self._passage_words(excerpt)):
+        for rows, inner in self._passages(excerpt):
             if self.compiled and self._runs_onnx():
                 scores = self.compiled.predict(excerpt[rows], map_windows)
             else:
@@ -178,9 +170,11 @@ class SpanieNer(TrainablePipe):
     def _is_inline(self) -> bool:
         return self.model.get_ref("encoder").name == STRIDED
 
-    def _passage_words(self, excerpt: Excerpt) -> int:
+    def _passages(self, excerpt: Excerpt) -> Iterator[tuple[slice, slice]]:
         """Other encoders than the inline one compute whole documents anyway."""
-        return PASSAGE_WORDS if self._is_inline() else max(1, len(excerpt))
+        if not self._is_inline():
+            return iter([(slice(None), slice(None))])
+        return (excerpt.sentence_passages if self.by_sentence else excerpt.passages)(PASSAGE_WORDS)
 
     # Training
 
@@ -199,9 +193,11 @@ class SpanieNer(TrainablePipe):
         docs = [example.reference for example in (corpus(nlp) if corpus else get_examples())]
         given = Schema.load(fields) if fields else self._schema
         # Without data, `nlp.initialize()` makes up one unlabelled example.
-        self.schema = schema_for(docs if len(docs) > 1 or (docs and docs[0].spans) else [], given)
+        is_labelled = len(docs) > 1 or (docs and docs[0].spans)
+        self._set_schema(schema_for(docs if is_labelled else [], given))
         keys = self.schema.keys
-        self.screen.fit((text_of(doc), likely_answers(doc, keys)) for doc in docs)
+        if self.screen.enabled:
+            self.screen.fit((text_of(doc), likely_answers(doc, keys)) for doc in docs)
         self.model.set_dim("nO", len(keys), force=True)
         self.model.initialize(X=[Excerpt.of(doc) for doc in docs[:200] if len(doc)])
         self.compiled = self.cfg["calibration"] = None
@@ -223,12 +219,12 @@ class SpanieNer(TrainablePipe):
         # A listener takes the batch that its transformer saw, in one piece.
         limit = PASSAGE_WORDS if self._is_inline() else sum(map(len, examples))
         for batch in minibatch_by_words(lessons, limit, get_length=lambda pair: len(pair[0])):
-            passages, references = map(list, zip(*batch, strict=True))
-            if any(map(len, passages)):
-                scores, backprop = self.model.begin_update(passages)
-                loss, d_scores = self._get_loss(passages, references, scores)
-                backprop(d_scores)
-                losses[self.name] += loss
+            if not any(len(passage) for passage, _ in batch):
+                continue
+            step = partial(self._learn, batch)
+            if self.adversarial:
+                step = partial(with_adversary, step, embedding_tables(self.model), self.adversarial)
+            losses[self.name] += step()
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses
@@ -239,24 +235,24 @@ class SpanieNer(TrainablePipe):
         if text != text_of(reference):
             raise SpanieError(f"An example's two texts differ. It starts: {text[:40]!r}")
         excerpt = Excerpt.of(doc, self.screen.keep(text, mentions(reference, self.schema.keys)))
-        if not self._is_inline():
-            return [(excerpt, reference)]
-        return [(excerpt[rows], reference) for rows, _ in excerpt.passages(PASSAGE_WORDS)]
+        return [(excerpt[rows], reference) for rows, _ in self._passages(excerpt)]
 
-    def _get_loss(
-        self, passages: list[Excerpt], references: list[Doc], scores: list[dict[str, Any]]
-    ) -> tuple[float, list[dict[str, Any]]]:
-        scheme, total, d_scores = network_of(self.model).scheme, 0.0, []
-        for passage, reference, arrays in zip(passages, references, scores, strict=True):
-            tensors: dict[str, Any] = {
-                name: xp2torch(array, requires_grad=True) for name, array in arrays.items()
-            }
-            if tensors:
-                loss = joint_loss(tensors, gold_in(passage, reference, self.schema.keys), scheme)
-                loss.backward()
-                total += loss.item()
-            d_scores.append({name: torch2xp(tensor.grad) for name, tensor in tensors.items()})
-        return total, d_scores
+    def _learn(self, lessons: list[tuple[Excerpt, Doc]]) -> float:
+        """A forward and a backward pass. Returns the loss."""
+        network, keys = network_of(self.model), self.schema.keys
+        scores, backprop = self.model.begin_update([passage for passage, _ in lessons])
+        tensors: list[dict[str, Any]] = [
+            {name: xp2torch(array, requires_grad=True) for name, array in arrays.items()}
+            for arrays in scores
+        ]
+        losses = [
+            network.loss(own, gold_in(passage, reference, keys))
+            for (passage, reference), own in zip(lessons, tensors, strict=True)
+            if own
+        ]
+        torch.autograd.backward(losses)
+        backprop([{name: torch2xp(t.grad) for name, t in own.items()} for own in tensors])
+        return sum(loss.item() for loss in losses)
 
     def finish_update(self, sgd: Any) -> None:
         """Step the encoder and the heads, each at its own share of the learning rate."""
@@ -267,6 +263,10 @@ class SpanieNer(TrainablePipe):
         self.compiled = self.cfg["calibration"] = None  # both belong to the old weights
 
     # Serialization
+
+    def fingerprint(self) -> bytes:
+        """All training moves the heads, so the encoder can be left out."""
+        return repr(self.cfg).encode() + shim_of(self.model).to_bytes()
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         parts = self._writers() | {"vocab": lambda: self.vocab.to_bytes(exclude=exclude)}

@@ -7,8 +7,8 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Config, Model
 
-from ..layers import context, features, heads, listener  # noqa: F401
-from . import scorer  # noqa: F401
+from ..layers import borrowed, context, features, heads, listener, spelling  # noqa: F401
+from . import rule, scorer, vote  # noqa: F401
 from .component import SpanieNer
 from .screen import configure_screen
 
@@ -33,6 +33,8 @@ def make_spanie_ner(
     model: Model,
     screen: Any,
     decoder: str,
+    by_sentence: bool,
+    adversarial: float,
     encoder_lr_scale: float,
     head_lr_scale: float,
     use_onnx: bool,
@@ -45,6 +47,8 @@ def make_spanie_ner(
         name,
         screen=screen or configure_screen(enabled=False),
         decoder=decoder,
+        by_sentence=by_sentence,
+        adversarial=adversarial,
         encoder_lr_scale=encoder_lr_scale,
         head_lr_scale=head_lr_scale,
         use_onnx=use_onnx,

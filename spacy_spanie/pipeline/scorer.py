@@ -8,7 +8,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..annotations import mentions
-from ..evaluation.metrics import COUNTS, count_spans, span_metrics
+from ..evaluation.metrics import COUNTS, count_spans, macro_metrics, span_metrics
 
 
 @registry.scorers("spacy_spanie.Scorer.v1")
@@ -26,9 +26,13 @@ def score_fields(examples: Iterable[Example], *, labels: Iterable[str], **_: Any
             gold.text, mentions(predicted, keys), mentions(gold, keys), keys, predicted.lang_
         )
     per_field = {key: span_metrics(row) for key, row in zip(keys, totals, strict=True)}
-    return span_metrics(totals.sum(axis=0)) | {
-        "span_per_field": {
-            key: {part: scores[f"span_{part}"] for part in "prf"}
-            for key, scores in per_field.items()
+    return (
+        span_metrics(totals.sum(axis=0))
+        | macro_metrics(totals)
+        | {
+            "span_per_field": {
+                key: {part: scores[f"span_{part}"] for part in "prf"}
+                for key, scores in per_field.items()
+            }
         }
-    }
+    )

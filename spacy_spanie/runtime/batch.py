@@ -118,8 +118,6 @@ def _is_earlier_output(path: Path) -> bool:
 
 
 def _digest(extractor: Extractor) -> str:
-    """Changes with the model's settings and with its heads' weights, which all training moves."""
-    digest = hashlib.sha256(extractor.nlp.config.to_str().encode())
-    digest.update(repr(extractor.pipe.cfg).encode())
-    digest.update(extractor.pipe.model.shims[0].to_bytes())
-    return digest.hexdigest()
+    """Changes with the model's settings and with what it has learned."""
+    config = extractor.nlp.config.to_str().encode()
+    return hashlib.sha256(config + extractor.pipe.fingerprint()).hexdigest()

@@ -53,7 +53,7 @@ class Evaluation:
 
     def add_labelled(self, records: Iterable[Labelled]) -> None:
         nlp, schema = self.extractor.nlp, self.extractor.schema
-        for doc, record in nlp.pipe(((record.text, record) for record in records), as_tuples=True):
+        for doc, record in nlp.pipe(((r.make_doc(nlp), r) for r in records), as_tuples=True):
             found = scored_mentions(doc, self.keys)
             gold = [mention for mention in record.mentions if mention.key in self.keys]
             self.tally.spans.append(
@@ -86,7 +86,7 @@ class Evaluation:
 
     def _screened_out(self, doc: Doc, text: str, gold: list[Mention]) -> list[Mention]:
         """The gold spans of which the screen skipped any word."""
-        whole, kept = Excerpt.of(doc), Excerpt.of(doc, self.extractor.pipe.screen.keep(text))
+        whole, kept = Excerpt.of(doc), Excerpt.of(doc, self.extractor.pipe.reads(text))
         return [
             mention
             for mention in gold

@@ -9,14 +9,13 @@ from typing import Any
 
 import torch
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 from torch import Tensor, nn
 
 from ..errors import SpanieError
 from ..excerpt import Excerpt
 from ..layers.architecture import network_of, shim_of
 from ..layers.compiled import CompiledModel, onnxruntime
-from ..layers.encoder import STRIDED, transformer_of
+from ..layers.encoder import STRIDED, join_layers, transformer_of
 from ..pipeline.component import SpanieNer
 
 
@@ -27,7 +26,9 @@ class _WindowEncoder(nn.Module):
 
     def forward(self, embeddings: Tensor) -> Tensor:
         """(1, n_wordpieces, width), both in and out."""
-        return self.transformer(inputs_embeds=embeddings).last_hidden_state
+        output = self.transformer(inputs_embeds=embeddings)
+        join_layers(self.transformer, embeddings, output)
+        return output.last_hidden_state
 
 
 def compile_pipe(pipe: SpanieNer, *, int8: bool = False) -> None:
@@ -37,7 +38,7 @@ def compile_pipe(pipe: SpanieNer, *, int8: bool = False) -> None:
         raise SpanieError("Only a model with the inline encoder can be compiled.")
     transformer, network = transformer_of(encoder).transformer, network_of(pipe.model)
     embeddings = torch.zeros(1, 11, transformer.get_input_embeddings().embedding_dim)
-    passage = Excerpt.of(Doc(Vocab(), words=["a"] * 11))
+    passage = Excerpt.of(Doc(pipe.vocab, words=["a"] * 11, pos=["X"] * 11))
     inputs = {"vectors": torch.zeros(len(passage), encoder.get_dim("nO"))}
     inputs |= {k: torch.from_numpy(v) for k, v in shim_of(pipe.model).parts.inputs(passage).items()}
     graphs = {

@@ -10,9 +10,10 @@ from ..documents.limits import MAX_SECONDS
 from ..documents.sandbox import Sandbox
 from ..documents.sources import Source, find_sources
 from ..errors import SpanieError
+from ..pipeline.fields import field_pipe
 from ..pipeline.threads import in_threads
 from ..records.record import Record, build_record, error_record
-from .models import load_pipeline, spanie_pipe
+from .models import load_pipeline
 
 
 class Extractor:
@@ -20,7 +21,7 @@ class Extractor:
 
     def __init__(self, model: Any, *, gpu_id: int = -1, timeout: float = MAX_SECONDS):
         self.nlp = load_pipeline(model, gpu_id)
-        self.pipe = spanie_pipe(self.nlp)
+        self.pipe = field_pipe(self.nlp)
         self.schema = self.pipe.schema
         self.sandbox = Sandbox(timeout)
 

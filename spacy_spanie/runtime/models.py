@@ -7,7 +7,6 @@ from spacy.language import Language
 from thinc.util import has_cupy, has_torch_cuda_gpu
 
 from ..errors import SpanieError
-from ..pipeline.component import SpanieNer
 
 
 def use_gpu(gpu_id: int) -> None:
@@ -38,10 +37,3 @@ def load_pipeline(model: Any, gpu_id: int = -1) -> Language:
             f"Cannot load the model {str(model)!r}. Give an installed package, or a folder such "
             f"as training/bidding/model-best. {error}"
         ) from None
-
-
-def spanie_pipe(nlp: Language) -> SpanieNer:
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, SpanieNer)]
-    if len(pipes) != 1:
-        raise SpanieError(f"The model needs one `spanie_ner` pipe. It has {nlp.pipe_names}.")
-    return pipes[0]

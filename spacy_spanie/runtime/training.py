@@ -11,6 +11,7 @@ from thinc.api import Config, require_cpu
 from ..errors import SpanieError
 from ..evaluation.calibration import fit_platt
 from ..layers.encoder import STRIDED
+from ..pipeline.component import SpanieNer
 from ..pipeline.factory import DEFAULTS
 from .evaluate import Evaluation
 from .export import compile_pipe
@@ -47,6 +48,8 @@ def finish(model: Path, dev: Path, *, int8: bool = False) -> None:
     """Compile the model for ONNX Runtime and calibrate its scores on `dev`, in place."""
     extractor = Extractor(model)
     pipe = extractor.pipe
+    if not isinstance(pipe, SpanieNer):
+        raise SpanieError(f"{model} has no `spanie_ner` pipe, so there is nothing to finish.")
     if pipe.model.get_ref("encoder").name == STRIDED:
         compile_pipe(pipe, int8=int8)
     pipe.cfg["calibration"] = None

@@ -1,0 +1,71 @@
+"""What every pipe that fills `doc.spans` from a schema has in common."""
+
+from collections.abc import Iterable
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+
+from ..annotations import SCORES
+from ..decoding.decoders import Found
+from ..errors import SpanieError
+from ..excerpt import Ints
+from ..schema import Schema
+from .lifetime import Holder
+
+
+class FieldPipe:
+    """A mixin. The pipe gives `predict`, which returns each document's spans in tokens."""
+
+    name: str
+
+    def __init__(self, schema: Schema | None = None):
+        self._schema = schema
+        self._holder = Holder()
+
+    @property
+    def schema(self) -> Schema:
+        if self._schema is None:
+            raise SpanieError(f"`{self.name}` has no fields. Call `nlp.initialize()` first.")
+        return self._schema
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self._schema.keys) if self._schema else ()
+
+    def count_threads(self) -> int:
+        """How many documents are worth reading at once."""
+        return 1
+
+    def reads(self, text: str) -> Ints | None:
+        """The character ranges (n, 2) that the pipe looks at, or None for all."""
+        return None
+
+    def fingerprint(self) -> bytes:
+        """Bytes that change whenever the pipe learns something."""
+        return b""
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Found]) -> None:
+        keys = self.schema.keys
+        groups = {key: [key] for key in keys} | self.schema.groups
+        for doc, found in zip(docs, predictions, strict=True):
+            in_order = sorted(found)
+            for name, members in groups.items():
+                pieces = [piece for piece in in_order if keys[piece.field] in members]
+                spans = [Span(doc, start, stop, keys[field]) for start, stop, field in pieces]
+                attrs = {SCORES: [found[piece] for piece in pieces]}
+                doc.spans[name] = SpanGroup(doc, name=name, attrs=attrs, spans=spans)
+
+    def hold(self, doc: Doc) -> Doc:
+        """Let the fields outlive the last reference to `doc`."""
+        self._holder.hold(doc, [*self.schema.keys, *self.schema.groups])
+        return doc
+
+
+def field_pipe(nlp: Language) -> FieldPipe:
+    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, FieldPipe)]
+    if len(pipes) != 1:
+        raise SpanieError(
+            "The model needs one `spanie_ner`, `spanie_vote` or `spanie_acronym_rule` pipe. "
+            f"It has {nlp.pipe_names}."
+        )
+    return pipes[0]
