@@ -11,6 +11,9 @@ vars:
   cuad_url: https://github.com/TheAtticusProject/cuad/raw/main/data.zip
   cuad_subset: small  # or all: 41 categories and 510 contracts
   cuad_config: spacy_spanie/recipes/en.cfg
+  sdu_dir: assets/sdu
+  sdu_url: https://github.com/amirveyseh/AAAI-21-SDU-shared-task-1-AI/archive/9e810512b98e1cf034e757d92136c7e64f840d0f.zip
+  sdu_config: spacy_spanie/recipes/acronyms.cfg
   gpu_id: -1
   seed: 0
 
@@ -24,11 +27,16 @@ assets:
     url: ${vars.cuad_url}
     description: CUAD, by The Atticus Project (CC BY 4.0)
     extra: true
+  - dest: assets/sdu.zip
+    url: ${vars.sdu_url}
+    description: The SDU@AAAI-21 acronym corpus (CC BY-NC-SA 4.0, non-commercial)
+    extra: true
 
 workflows:
   demo: [fit-demo, show-demo]
   train: [fetch, convert, synthesize, fit, evaluate, package]
   train-cuad: [fetch-cuad, convert-cuad, fit-cuad, evaluate-cuad, package-cuad]
+  train-sdu: [fetch-sdu, convert-sdu, fit-sdu, evaluate-sdu, package-sdu]
 
 commands:
   - name: fit-demo
@@ -122,6 +130,41 @@ commands:
     script:
       - python -m spacy_spanie package training/cuad/model-best packages --meta configs/meta/cuad.json --metrics metrics/cuad.json --install
     deps: [training/cuad/model-best, configs/meta/cuad.json, metrics/cuad.json]
+    no_skip: true
+
+  - name: fetch-sdu
+    help: Download the SDU acronym corpus, unless `sdu_dir` holds it.
+    script:
+      - python -m spacy_spanie fetch ${vars.sdu_url} "${vars.sdu_dir}" assets/sdu.zip
+    no_skip: true
+
+  - name: convert-sdu
+    help: Convert the sentences, in their given tokens.
+    script:
+      - python -m spacy_spanie convert-sdu "${vars.sdu_dir}" corpus/sdu
+    deps: ["${vars.sdu_dir}", spacy_spanie/schemas/acronyms.yml]
+    outputs: [corpus/sdu]
+
+  - name: fit-sdu
+    help: Train, compile and calibrate training/sdu/model-best.
+    script:
+      - python -m spacy_spanie train "${vars.sdu_config}" corpus/sdu training/sdu --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}
+    deps: ["${vars.sdu_config}", corpus/sdu]
+    outputs: [training/sdu/model-best]
+
+  - name: evaluate-sdu
+    help: Report the SDU score on dev, and on test if the corpus has it; write the predictions.
+    script:
+      - python -m spacy_spanie evaluate training/sdu/model-best corpus/sdu -o metrics/sdu.json --errors metrics/sdu-errors.html
+      - python -m spacy_spanie predict-sdu training/sdu/model-best "${vars.sdu_dir}" metrics/sdu
+    deps: [training/sdu/model-best, corpus/sdu]
+    outputs: [metrics/sdu.json, metrics/sdu-errors.html, metrics/sdu]
+
+  - name: package-sdu
+    help: Build the en_spanie_acronyms wheel and install it.
+    script:
+      - python -m spacy_spanie package training/sdu/model-best packages --meta configs/meta/sdu.json --metrics metrics/sdu.json --install
+    deps: [training/sdu/model-best, configs/meta/sdu.json, metrics/sdu.json]
     no_skip: true
 
   - name: benchmark

@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
-__all__ = ["Extractor", "SpanieError", "extract", "render", "write"]
+__all__ = ["Extractor", "SpanieError", "extract", "glossary", "render", "write"]
 
 # Imported on first use, so that the command and the file readers start without PyTorch.
 _HOMES = {
     "Extractor": "runtime.extractor",
     "SpanieError": "errors",
     "extract": "runtime.extractor",
+    "glossary": "acronyms.glossary",
     "render": "records.notebook",
     "write": "runtime.batch",
 }

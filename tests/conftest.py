@@ -56,6 +56,20 @@ def encoder(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def xlnet(tmp_path_factory):
+    """A tiny random XLNet, with XLNet's own tokenizer, whose special tokens come last."""
+    from transformers import XLNetConfig, XLNetModel, XLNetTokenizer
+
+    folder = tmp_path_factory.mktemp("xlnet")
+    pieces = ["<unk>", "<s>", "</s>", "<cls>", "<sep>", "<pad>", "<mask>", "▁", *CHARACTERS]
+    tokenizer = XLNetTokenizer(vocab=[(piece, -1.0) for piece in pieces])
+    tokenizer.save_pretrained(folder)
+    sizes = {"d_model": 16, "d_inner": 16, "n_head": 2, "n_layer": 2}
+    XLNetModel(XLNetConfig(vocab_size=len(tokenizer), **sizes)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
 def mecab_encoder(tmp_path_factory):
     from transformers import BertJapaneseTokenizer
 

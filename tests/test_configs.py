@@ -1,5 +1,8 @@
+import subprocess
+import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 import torch
@@ -11,6 +14,7 @@ from spacy_spanie.annotations import scored_mentions
 from spacy_spanie.corpus.convert import write_corpus
 from spacy_spanie.layers.architecture import shim_of
 from spacy_spanie.runtime import training
+from spacy_spanie.runtime.export import compile_pipe
 from spacy_spanie.schema import Schema
 
 from . import toy
@@ -27,14 +31,15 @@ def corpus(tmp_path_factory, schema_file):
     return folder
 
 
-def take_steps(name, encoder, corpus, output):
+def take_steps(name, encoder, corpus, output, **variables):
     """Train a config for a few steps, and load what it saved."""
     config = spacy.util.load_config(ROOT / "configs" / f"{name}.cfg")
     config["paths"] |= {split: str(corpus / f"{split}.spacy") for split in ("train", "dev")}
     config["paths"]["schema"] = str(corpus / "schema.yml")
     config["training"] |= {"max_steps": 2, "eval_frequency": 2}
     if "vars" in config:
-        config["vars"]["encoder"] = str(encoder)
+        config["vars"] |= {"encoder": str(encoder), **variables}
+        config["nlp"] |= {"lang": "ja", **toy.TOKENIZER["nlp"]} if "layers" in variables else {}
     else:
         model = config["components"]["spanie_ner"].setdefault("model", {})
         model.setdefault("encoder", {})["name"] = str(encoder)
@@ -50,6 +55,47 @@ def take_steps(name, encoder, corpus, output):
 @pytest.mark.parametrize("name", ["default", "english", "spanie_ner", "spanie", "bert_ner"])
 def test_each_config_takes_steps(name, encoder, corpus, tmp_path):
     assert "title" in take_steps(name, encoder, corpus, tmp_path)("件名").spans
+
+
+@pytest.mark.parametrize("name", ["acronyms", "sdu/bert_crf", "sdu/bert_span", "sdu/bert_span_crf"])
+def test_each_acronym_config_takes_steps(name, encoder, corpus, tmp_path):
+    assert "title" in take_steps(name, encoder, corpus, tmp_path, layers=2)("件名").spans
+
+
+@pytest.mark.parametrize("name", ["xlnet", "xlnet_adversarial"])
+def test_xlnet_trains_on_all_its_layers_and_compiles(name, xlnet, corpus, tmp_path):
+    nlp = take_steps(f"sdu/{name}", xlnet, corpus, tmp_path, layers=2)
+    pipe, doc = nlp.get_pipe("spanie_ner"), nlp.make_doc(toy.notice(0).text)
+    encoder = pipe.model.get_ref("encoder")
+    assert type(encoder.layers[0].transformer).__name__ == "XLNetModel"
+    assert encoder.get_dim("nO") == 2 * 16
+    expected = pipe.boundaries(doc)
+    compile_pipe(pipe)
+    assert np.allclose(pipe.boundaries(doc), expected, rtol=1e-3)
+
+
+def test_the_feature_system_with_a_tagger_and_vectors(encoder, corpus, tmp_path):
+    source = spacy.blank("ja", config=toy.TOKENIZER)
+    source.add_pipe("tok2vec")
+    source.add_pipe("tagger").add_label("NOUN")
+    source.initialize()
+    source.vocab.set_vector("電話", np.ones(3, "f"))
+    source.to_disk(folder := str(tmp_path / "source"))
+    (output := tmp_path / "output").mkdir()
+    variables = {"layers": 2, "tagger": folder, "vectors": folder, "vector_width": 3}
+    nlp = take_steps("sdu/features", encoder, corpus, output, **variables)
+    network = shim_of(nlp.get_pipe("spanie_ner").model).network
+    assert len(network.members) == 5 and len(network.members[0].features.parts) == 3
+
+
+def test_the_votes_config(model, tmp_path):
+    overrides = {"vars.pipelines": [str(model)] * 2, "nlp.lang": "ja"}
+    config = spacy.util.load_config(ROOT / "configs/sdu/vote.cfg", overrides)
+    config["nlp"] |= toy.TOKENIZER["nlp"]
+    config.to_disk(tmp_path / "vote.cfg")
+    words = [sys.executable, "-m", "spacy", "assemble", tmp_path / "vote.cfg", tmp_path / "vote"]
+    subprocess.run(words, check=True, capture_output=True)
+    assert len(spacy.load(tmp_path / "vote")(toy.notice(100).text).spans["period"]) == 2
 
 
 def test_the_papers_config_with_a_mecab_tokenizer(mecab_encoder, corpus, tmp_path):

@@ -4,11 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import log_softmax
+from scipy.special import log_softmax, logit
 
 from spacy_spanie.decoding.decoders import DECODERS, decode_pointer, decode_tagger
+from spacy_spanie.decoding.pairing import FLOOR, pair_boundaries
 from spacy_spanie.decoding.tags import Piece, Scheme
 from spacy_spanie.decoding.viterbi import viterbi
+from spacy_spanie.decoding.voting import vote_on_labels
 from spacy_spanie.errors import SpanieError
 
 seeds = st.integers(0, 10**6)
@@ -106,3 +108,40 @@ def test_weighing_lets_the_pointer_settle_only_what_the_tagger_doubts():
 def test_a_decoder_names_the_head_that_it_lacks():
     with pytest.raises(SpanieError, match="needs a tagger"):
         decode_tagger({}, Scheme(1))
+
+
+@given(seeds, st.integers(1, 4))
+def test_pairing_equals_brute_force(seed, length):
+    chances = np.random.default_rng(seed).uniform(FLOOR, 0.99, (length, 1, 2))
+    odds = logit(chances[:, 0])
+
+    def gain(pieces):
+        return sum(odds[start, 0] + odds[stop - 1, 1] for start, stop, _ in pieces)
+
+    paths = (
+        p
+        for p in product(range(5), repeat=length)
+        if all(Scheme(1).allowed[a, b] for a, b in pairwise([0, *p, 0]))
+    )
+    best = max((Scheme(1).decode(np.array(path)[:, None]) for path in paths), key=gain)
+    assert sorted(pair_boundaries(chances)) == best
+
+
+@given(schemes)
+def test_tags_give_the_chances_of_boundaries(scheme):
+    pieces = [Piece(0, 1, 0), Piece(1, 3, 0), Piece(3, 6, 1)]
+    assert sorted(DECODERS["averaged"]({"tags": confident(scheme, pieces, 6)}, scheme)) == pieces
+
+
+def test_a_vote_on_labels_can_choose_a_span_that_no_voter_gave():
+    ballots = [[Piece(0, 5, 0)], [Piece(0, 6, 0), Piece(0, 1, 1)], [Piece(1, 6, 0)]]
+    assert vote_on_labels(ballots, 7, 2) == {Piece(0, 6, 0): pytest.approx(2 / 3, abs=1e-3)}
+    ballots = [
+        [Piece(0, 3, 0)],
+        [Piece(0, 4, 0)],
+        [Piece(1, 5, 0)],
+        [Piece(2, 5, 0)],
+        [Piece(0, 6, 0)],
+    ]
+    assert list(vote_on_labels(ballots, 7, 1)) == [Piece(0, 5, 0)]
+    assert list(vote_on_labels(ballots[:2], 7, 1)) == ballots[0]  # a tie

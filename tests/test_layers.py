@@ -16,7 +16,7 @@ from spacy_spanie.excerpt import Excerpt, Gap
 from spacy_spanie.layers.context import BiLSTM
 from spacy_spanie.layers.crf import crf_loss
 from spacy_spanie.layers.heads import Pointer, Tagger
-from spacy_spanie.layers.losses import Gold, joint_loss, pointer_loss, tagger_loss
+from spacy_spanie.layers.losses import BoundaryWeights, Gold, joint_loss, pointer_loss, tagger_loss
 from spacy_spanie.layers.vocabulary import choose_pieces
 from spacy_spanie.layers.wordpieces import Windows, split_words
 
@@ -69,6 +69,17 @@ def test_losses_equal_their_definitions(scores):
     assert joint_loss(scores, gold, scheme).item() == pytest.approx(pointer + tagger, rel=1e-5)
     weighed = joint_loss(scores | {"alpha": torch.tensor(0.25)}, gold, scheme)
     assert weighed.item() == pytest.approx(0.25 * pointer + 0.75 * tagger, rel=1e-5)
+
+
+def test_the_span_heads_loss_is_weighted_binary_cross_entropy():
+    logits = torch.randn(4, 2, 2)
+    terms = -torch.log(1 - logits.sigmoid())
+    for place in [(0, 0, 0), (1, 0, 1), (3, 0, 0), (3, 0, 1)]:
+        terms[place] = -3 * torch.log(logits.sigmoid()[place])
+    terms[:2, 1] = 0
+    gold = Gold([Piece(0, 2, 0), Piece(3, 4, 0)], [Piece(0, 2, 1)])
+    loss = joint_loss({"boundaries": logits}, gold, Scheme(2), BoundaryWeights(3, 0.5))
+    assert loss.item() == pytest.approx(0.5 * terms.sum().item() / 2, rel=1e-4)
 
 
 def test_unsure_ranges_cost_nothing(scores):

@@ -62,18 +62,11 @@ def test_init_from_a_sample(spanie, tmp_path):
     assert json.loads((tmp_path / "my-task" / "meta.json").read_text())["name"] == "my_task"
 
 
-@pytest.mark.parametrize("workflow", ["train", "train-cuad"])
-def test_a_workflow_without_its_corpus_stops_and_says_so(workflow, tmp_path):
+@pytest.mark.parametrize(
+    ("workflow", "corpus"), [("train", "bidding"), ("train-cuad", "cuad"), ("train-sdu", "sdu")]
+)
+def test_a_workflow_without_its_corpus_stops_and_says_so(workflow, corpus, tmp_path):
     (tmp_path / "project.yml").write_bytes((ROOT / "project.yml").read_bytes())
-    words = [
-        "project",
-        "run",
-        workflow,
-        tmp_path,
-        "--vars.bidding_dir",
-        "nowhere",
-        "--vars.cuad_dir",
-        "nowhere",
-    ]
+    words = ["project", "run", workflow, tmp_path, f"--vars.{corpus}_dir", "nowhere"]
     run = subprocess.run([sys.executable, "-m", "spacy", *words], capture_output=True, text=True)
     assert run.returncode != 0 and "There is no corpus in nowhere" in run.stderr

@@ -52,9 +52,9 @@ def examples(nlp, records):
     return made
 
 
-def pipeline(encoder, model=None, **settings):
-    nlp = spacy.blank("ja", config=TOKENIZER)
-    strided = {"name": str(encoder), "get_spans": {"window": 32, "stride": 24}}
+def pipeline(encoder, model=None, tokenizer=TOKENIZER, strided=None, **settings):
+    nlp = spacy.blank("ja", config=tokenizer)
+    strided = {"name": str(encoder), "get_spans": {"window": 32, "stride": 24}} | (strided or {})
     model = {
         "encoder": strided,
         "members": 2,

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Container
 from typing import NamedTuple
 
 from spacy.tokens import Doc
@@ -26,11 +27,19 @@ class Definition(NamedTuple):
 
 def glossary(doc: Doc, short: str = "short", long: str = "long") -> list[Definition]:
     """The distinct definitions in a document whose fields `short` and `long` are filled."""
-    if missing := [key for key in (short, long) if key not in doc.spans]:
+    require_fields(doc.spans, short, long)
+    return definitions(text_of(doc), mentions(doc, [short]), mentions(doc, [long]))
+
+
+def require_fields(keys: Container[str], *wanted: str) -> None:
+    if missing := [key for key in wanted if key not in keys]:
         raise SpanieError(f"A glossary needs the field {missing[0]!r}. Use an acronym model.")
-    text = text_of(doc)
+
+
+def definitions(text: str, shorts: list[Mention], longs: list[Mention]) -> list[Definition]:
+    """The first definition of each spelling."""
     found: dict[tuple[str, str], Definition] = {}
-    for pair in pair_forms(text, mentions(doc, [short]), mentions(doc, [long])):
+    for pair in pair_forms(text, shorts, longs):
         abbreviation, meaning = (" ".join(text[m.start : m.end].split()) for m in pair)
         definition = Definition(abbreviation, meaning, pair[0][:2], pair[1][:2])
         found.setdefault((fold(abbreviation), fold(meaning).casefold()), definition)

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import SpanieError
-from . import corpus, extract, model
+from . import acronyms, corpus, extract, model
 
 app = typer.Typer(
     help="Pull named fields out of long business documents.",
@@ -26,10 +26,12 @@ app.command()(model.finish)
 app.command()(model.evaluate)
 app.command()(model.package)
 app.command()(extract.prelabel)
+app.command()(acronyms.glossary)
 app.command()(corpus.sample)
 app.command()(corpus.fetch)
 app.command()(corpus.convert_cuad)
 app.command()(corpus.convert_sdu)
+app.command()(acronyms.predict_sdu)
 
 
 def _with_ray_address(args: list[str]) -> list[str]:

@@ -17,12 +17,24 @@ FILES = {"train": "train.json", "dev": "dev.json", "test": "truth.json"}
 
 
 def read_sdu(folder: Path) -> Splits:
-    """Train and dev, and test if its labels are there, from `folder` or below it."""
+    """Train and dev, and test if its labels are there."""
+    paths = {split: _dataset(folder) / name for split, name in FILES.items()}
+    return {split: read_sentences(path) for split, path in paths.items() if path.is_file()}
+
+
+def files_to_predict(source: Path) -> list[Path]:
+    if source.is_file():
+        return [source]
+    paths = (_dataset(source) / name for name in (FILES["dev"], FILES["test"], "test.json"))
+    return [path for path in paths if path.is_file()]
+
+
+def _dataset(folder: Path) -> Path:
+    """The folder that holds the splits, which may lie below `folder`."""
     train = min(folder.rglob(FILES["train"]), key=lambda path: len(path.parts), default=None)
     if train is None or not train.with_name(FILES["dev"]).is_file():
         raise SpanieError(f"{folder} lacks the task's train.json and dev.json. Check the path.")
-    paths = {split: train.with_name(name) for split, name in FILES.items()}
-    return {split: read_sentences(path) for split, path in paths.items() if path.is_file()}
+    return train.parent
 
 
 def read_sentences(path: Path) -> list[Labelled]:

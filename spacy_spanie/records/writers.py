@@ -5,6 +5,7 @@ import datetime as dt
 import json
 import re
 from collections.abc import Callable, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -29,13 +30,14 @@ def write_jsonl(path: Path, records: Iterable[Record], schema: Schema) -> None:
 
 
 def write_csv(path: Path, records: Iterable[Record], schema: Schema) -> None:
-    """UTF-8 with the BOM that Excel needs to see it as such."""
+    rows = ([r["source"], *(_csv_cell(f, r) for f in schema.fields), *_notes(r)] for r in records)
+    write_rows(path, chain([_header(schema)], rows))
+
+
+def write_rows(path: Path, rows: Iterable[list]) -> None:
+    """CSV without formulas, in UTF-8 with the BOM that Excel needs to see it as such."""
     with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_defuse, _header(schema)))
-        for record in records:
-            cells = [_csv_cell(field, record) for field in schema.fields]
-            writer.writerow(map(_defuse, [record["source"], *cells, *_notes(record)]))
+        csv.writer(file).writerows(map(_defuse, row) for row in rows)
 
 
 def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:

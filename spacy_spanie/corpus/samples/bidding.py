@@ -7,7 +7,7 @@ from ..augment import apply_edits
 from ..labelled import Labelled
 from . import clauses, names
 from .markup import Dice, mark, parse
-from .schedule import Schedule
+from .schedule import ROLES, Schedule
 from .style import Item, Style
 
 TITLE_HEADINGS = """件名 件名 件名 {調達/入札/契約/業務/工事/委託}件名 {工事/業務/委託業務/案件/物件/事業/調達案件/役務}名
@@ -51,8 +51,9 @@ class _Notice:
     def write(self) -> str:
         dice = self.dice
         address = (self.postcode + " ") * dice.chance(0.4) + self.address
-        steps = Schedule(self.style, self.day, self.office, address).items()
-        contact = self._contact()
+        schedule = Schedule(self.style, self.day, self.office, address)
+        steps = schedule.items()
+        contact = self._contact(schedule.to_contact)
         general = [self._clause(line) for line in dice.sample(clauses.GENERAL, dice.randint(3, 8))]
         qualifications = dice.sample(clauses.QUALIFICATIONS, dice.randint(2, 7))
         heading = dice.say(
@@ -73,7 +74,7 @@ class _Notice:
         items += [contact] * is_contact_last
         if dice.chance(0.08):
             items.append(
-                self._contact(dice.say("{仕様/業務内容/工事内容}に関する{問い合わせ/照会}先"))
+                self._contact({}, dice.say("{仕様/業務内容/工事内容}に関する{問い合わせ/照会}先"))
             )
         if dice.chance(0.08):
             items.append(self._summary())
@@ -174,12 +175,16 @@ class _Notice:
             dice.word(PLACE_HEADINGS), dice.say("{\n/ /　}").join(parts) or "仕様書のとおり"
         )
 
-    def _contact(self, heading: str = "") -> Item:
-        """Unless its heading says so, it is unsure whether bids and applications go here too."""
+    def _contact(self, receives: dict[str, bool], heading: str = "") -> Item:
+        """Bids and applications go here too if the heading or a step says so. Silence is unsure."""
         dice = self.dice
         asked = dice.say("{問い合わせ先/問い合わせ先/問合せ先/問合わせ先/照会先/連絡先}")
-        roles = ["?application", "?bid"]
-        if not heading and dice.chance(0.35):
+        roles = [
+            role if role in receives else f"?{role}"
+            for role in ROLES.values()
+            if receives.get(role, True)
+        ]
+        if not heading and len(roles) == len(ROLES) and dice.chance(0.35):
             roles = ["application", "bid"]
             heading = (
                 dice.say(

@@ -32,6 +32,7 @@ BID = (
     "提出 提出 受領 受付 到達",
     "bid_deadline",
 )
+ROLES = {"bid_deadline": "bid", "qualification_deadline": "application"}
 
 
 class Schedule:
@@ -42,6 +43,8 @@ class Schedule:
         self.day = announced
         self.office = office
         self.address = address
+        # Do bids and applications go to the contact? A role is left out where no step tells.
+        self.to_contact = {"application": False}
 
     def items(self) -> list[Item]:
         dice = self.dice
@@ -56,7 +59,11 @@ class Schedule:
         ]
         items = [make() for probability, make in steps if dice.chance(probability)]
         layout = dice.random()
-        if layout < 0.68:
+        if layout < 0.15:
+            name = "入札書の提出及び開札"
+            items.append(self._meeting(name, "opening_datetime", "bid_deadline", takes_bids=True))
+            self.to_contact["bid"] = False
+        elif layout < 0.7:
             items.append(self._handover(*BID))
             if dice.chance(0.08):
                 items.append(self._meeting("{技術審査/プレゼンテーション/ヒアリング}"))
@@ -114,6 +121,7 @@ class Schedule:
     def _handover(self, things: str, verbs: str, key: str) -> Item:
         dice = self.dice
         thing, verb = dice.word(things), dice.word(verbs)
+        self.to_contact.pop(ROLES.get(key, ""), None)
         is_period = dice.chance(0.75 if key == "specification_deadline" else 0.3)
         term = (
             dice.word("期間 期間 期間 日時")
@@ -165,11 +173,13 @@ class Schedule:
 
     def _where(self, key: str) -> str:
         dice = self.dice
-        if dice.chance(0.55):
+        role, refers_back = ROLES.get(key), dice.chance(0.65)
+        if role:
+            self.to_contact[role] = refers_back
+        if refers_back:
             return dice.say(
                 "{上記/前記}{３/４(1)/（１）}{に同じ。/の場所/のとおり}{//又は電子調達システム}"
             )
-        role = {"bid_deadline": "bid", "qualification_deadline": "application"}.get(key)
         address, contact = ([f"{role}_{part}"] if role else [] for part in ("address", "contact"))
         return (
             mark(self.address, *address)
@@ -177,19 +187,23 @@ class Schedule:
             + mark(self.office + names.department(dice), *contact)
         )
 
-    def _room(self, *keys: str) -> str:
+    def _room(self, *keys: str, takes_bids: bool = False) -> str:
         dice = self.dice
         room = self.office + dice.say("{/ /　}{/{2/3/11}階{/ }}{入札室/会議室/第１会議室/大会議室}")
+        if takes_bids:
+            return (
+                mark(self.address, "bid_address", *keys) + "\n" + mark(room, "bid_contact", *keys)
+            )
         lines = [self.address, room] if dice.chance(0.4) else [room]
         return "\n".join(mark(line, *keys) for line in lines)
 
-    def _meeting(self, name: str, *keys: str) -> Item:
+    def _meeting(self, name: str, *keys: str, takes_bids: bool = False) -> Item:
         dice = self.dice
         name = dice.say(name)
         when = mark(self.style.moment(self._next_day(), MEETING_HOURS), *keys) + dice.say(
             "{//////から/～}"
         )
-        room = self._room(*["opening_place"] * bool(keys))
+        room = self._room(*["opening_place"] * bool(keys), takes_bids=takes_bids)
         both = name + dice.say(
             "{の/の/}{日時及び場所/日時及び場所/場所及び日時/日時・場所/日時、場所/日時等}"
         )
