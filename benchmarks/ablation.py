@@ -50,7 +50,7 @@ def run(name: str, corpus: Path) -> None:
         set_dot_to_object(config, key, value)
     extractor = Extractor(train(init_nlp(config), stdout=io.StringIO())[0])
     for decoder in decoders:
-        extractor.pipe.decoder = decoder
+        extractor.nlp.get_pipe("spanie_ner").decoder = decoder
         evaluation = Evaluation(extractor)
         evaluation.add_file(corpus / "dev.spacy")
         overall = evaluation.tally.summary()["overall"]

@@ -1,8 +1,8 @@
 """Running a frozen encoder once for each training passage."""
 
 from collections.abc import Callable
+from typing import Any
 
-import numpy as np
 from thinc.api import Model
 
 from ..excerpt import Excerpt
@@ -15,7 +15,7 @@ class VectorCache:
 
     def __init__(self, forward: Callable):
         self.forward = forward
-        self.vectors: dict[tuple, np.ndarray] = {}
+        self.vectors: dict[tuple, Any] = {}
         self.n_bytes = 0
 
     def __call__(
@@ -26,7 +26,7 @@ class VectorCache:
         keys = [(tuple(excerpt.words), excerpt.gaps.tobytes()) for excerpt in excerpts]
         missing = {k: e for k, e in zip(keys, excerpts, strict=True) if k not in self.vectors}
         encoded, _ = self.forward(encoder, list(missing.values()), False)
-        fresh = dict(zip(missing, map(encoder.ops.to_numpy, encoded), strict=True))
+        fresh: dict[tuple, Any] = dict(zip(missing, map(encoder.ops.to_numpy, encoded), strict=True))
         if self.n_bytes < MAX_BYTES:
             self.vectors |= fresh
             self.n_bytes += sum(vectors.nbytes for vectors in fresh.values())

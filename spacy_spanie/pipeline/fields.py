@@ -1,6 +1,7 @@
 """What every pipe that fills `doc.spans` from a schema has in common."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
@@ -62,7 +63,7 @@ class FieldPipe:
 
 
 def field_pipe(nlp: Language) -> FieldPipe:
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, FieldPipe)]
+    pipes: list[Any] = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, FieldPipe)]
     if len(pipes) != 1:
         raise SpanieError(
             "The model needs one `spanie_ner`, `spanie_vote` or `spanie_acronym_rule` pipe. "
