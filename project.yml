@@ -153,7 +153,7 @@ commands:
     outputs: [training/sdu/model-best]
 
   - name: evaluate-sdu
-    help: Report the SDU score on dev, and on test if the corpus has it; write the predictions.
+    help: Report the SDU score on dev, and on test if it is there; write predictions.
     script:
       - python -m spacy_spanie evaluate training/sdu/model-best corpus/sdu -o metrics/sdu.json --errors metrics/sdu-errors.html
       - python -m spacy_spanie predict-sdu training/sdu/model-best "${vars.sdu_dir}" metrics/sdu

@@ -138,7 +138,7 @@ def test_the_task_format_in_and_out(spanie, rule, tmp_path):
     assert spanie("convert-sdu", source.parent, tmp_path / "corpus")[0] == 0
     record = Labelled.from_doc(next(read_docs(tmp_path / "corpus/test.spacy", rule.vocab)))
     assert [token.text for token in record.make_doc(rule)] == tokens
-    assert "the SDU score: 0.7500" in spanie("evaluate", model, tmp_path / "corpus")[1]
+    assert "SDU score: 0.7500" in spanie("evaluate", model, tmp_path / "corpus")[1]
     assert spanie("predict-sdu", model, source.parent, tmp_path / "out")[0] == 0
     assert json.loads((tmp_path / "out/test-predictions.json").read_text()) == [
         {"id": "TS-0", "predictions": [*labels[:7], "O", "B-short"]}

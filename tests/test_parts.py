@@ -87,11 +87,12 @@ def test_a_frozen_encoder_runs_once_a_passage_and_each_member_skips_its_fold(enc
     pipe, examples = started(nlp)
     before, encoded, windows_of = pipe.model.get_ref("encoder").to_bytes(), [], encoders.windows_of
     monkeypatch.setattr(encoders, "windows_of", lambda *a: encoded.append(a) or windows_of(*a))
-    for example in examples:
-        losses = [nlp.update([example], sgd=Adam())["spanie_ner"] for _ in range(3)]
-        assert losses.count(0) == 1
+    for example in examples * 2:
+        nlp.update([example], sgd=False)
+        weights = [member.tagger.dense.weight for member in network_of(pipe.model).members]
+        assert sum(not weight.grad.any() for weight in weights) == 1
+        pipe.finish_update(Adam())
     assert len(encoded) == len(examples) and pipe.model.get_ref("encoder").to_bytes() == before
-    assert network_of(pipe.model).turn == 0
 
 
 def test_the_adversary_moves_embeddings_along_the_gradient_and_leaves_the_weights():

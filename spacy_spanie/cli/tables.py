@@ -40,7 +40,8 @@ def print_summary(name: str, summary: dict[str, Any]) -> None:
     console = Console(width=170, highlight=False)
     console.print(table, thresholds)
     if macro := summary["overall"].get("macro_f"):
-        console.print("macro F1, the SDU score: {score:.4f} ({low:.3f}-{high:.3f})".format(**macro))
+        name = "SDU score" if {*summary["fields"]} == {"short", "long"} else "macro F1"
+        console.print(name + ": {score:.4f} ({low:.3f}-{high:.3f})".format(**macro))
     for figure, number in summary.items():
         if isinstance(number, int | float):
             console.print(f"{figure.replace('_', ' ')}: {round(number, 3)}")

@@ -132,7 +132,8 @@ def _choose(found: list[Candidates]) -> list[Range]:
             fits = [
                 sum((in_field[item.key][gram] - share) / (anywhere[gram] + 5) for gram in context)
                 ** 4
-                for context, share in zip(options, shares, strict=True)
+                / rank  # of like places, the first is likelier
+                for rank, (context, share) in enumerate(zip(options, shares, strict=True), start=1)
             ]
             shares[:] = [(fit + 1e-9) / (sum(fits) + 1e-9 * len(fits)) for fit in fits]
     return [

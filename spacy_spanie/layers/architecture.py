@@ -85,12 +85,12 @@ def _init(model: SpanIE, X: list[Excerpt] | None = None, Y: Any = None) -> None:
 
 
 def _forward(model: SpanIE, passages: list[Excerpt], is_train: bool) -> tuple[list, Callable]:
-    """A passage that is empty, or held out of this step, has no scores."""
+    """An empty passage has no scores."""
     shim, network = shim_of(model), network_of(model)
     network.set_dropout(model.attrs["dropout_rate"])
     encoded, backprop_encoder = model.get_ref("encoder")(passages, is_train)
     inputs = [xp2torch(vectors, requires_grad=is_train, device=shim.device) for vectors in encoded]
-    read = [i for i, p in enumerate(passages) if len(p) and not (is_train and network.holds_out(p))]
+    read = [i for i, p in enumerate(passages) if len(p)]
     outputs: list[dict[str, Any]] = [{} for _ in passages]
     if read:
         arrays = shim.parts.inputs(*(passages[i] for i in read))

@@ -26,7 +26,9 @@ class VectorCache:
         keys = [(tuple(excerpt.words), excerpt.gaps.tobytes()) for excerpt in excerpts]
         missing = {k: e for k, e in zip(keys, excerpts, strict=True) if k not in self.vectors}
         encoded, _ = self.forward(encoder, list(missing.values()), False)
-        fresh: dict[tuple, Any] = dict(zip(missing, map(encoder.ops.to_numpy, encoded), strict=True))
+        fresh: dict[tuple, Any] = dict(
+            zip(missing, map(encoder.ops.to_numpy, encoded), strict=True)
+        )
         if self.n_bytes < MAX_BYTES:
             self.vectors |= fresh
             self.n_bytes += sum(vectors.nbytes for vectors in fresh.values())

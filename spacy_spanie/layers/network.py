@@ -77,7 +77,7 @@ class Member(nn.Module):
 
 
 class Network(nn.Module):
-    """An ensemble over one encoder. Members take turns to train, and are averaged to predict.
+    """An ensemble over one encoder. Each member has its own loss, and they predict as one.
 
     Each one memorises the labels' inconsistencies in its own way, and the average does not.
     """
@@ -89,16 +89,17 @@ class Network(nn.Module):
         self.scheme = members[0].scheme
         self.boundary_weights = members[0].boundaries.weights if members[0].boundaries else None
         self.folds = parts.folds
-        self.turn = 0
 
-    def holds_out(self, passage: Excerpt) -> bool:
-        """In K-fold training, each member goes without one fold of the passages."""
-        return (
-            self.folds and crc32(" ".join(passage.words).encode()) % len(self.members) == self.turn
+    def loss(self, scores: dict[str, Tensor], gold: Gold, passage: Excerpt) -> Tensor:
+        """The members' mean loss. In K-fold training, each goes without one fold's passages."""
+        fold = crc32(" ".join(passage.words).encode()) % len(self.members) if self.folds else None
+        each = (
+            {name: tensor[..., i] for name, tensor in scores.items()}
+            for i in range(len(self.members))
+            if i != fold
         )
-
-    def loss(self, scores: dict[str, Tensor], gold: Gold) -> Tensor:
-        return joint_loss(scores, gold, self.scheme, self.boundary_weights)
+        losses = [joint_loss(own, gold, self.scheme, self.boundary_weights) for own in each]
+        return torch.stack(losses).mean()
 
     def set_dropout(self, rate: float) -> None:
         for module in self.modules():
@@ -108,10 +109,11 @@ class Network(nn.Module):
     def forward(
         self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor, lengths: Lengths = None
     ) -> dict[str, Tensor]:
-        if self.training:
-            return self.members[self.turn](vectors, feature_ids, sentences, lengths)
+        """In training, every score has one more axis at its end, for the members."""
         each = [member(vectors, feature_ids, sentences, lengths) for member in self.members]
-        stacked = {name: torch.stack([scores[name] for scores in each]) for name in each[0]}
+        if self.training:
+            return {name: torch.stack([own[name] for own in each], dim=-1) for name in each[0]}
+        stacked = {name: torch.stack([own[name] for own in each]) for name in each[0]}
         return {
             name: (t.exp().mean(dim=0) + 1e-12).log() if name == "tags" else t.mean(dim=0)
             for name, t in stacked.items()
@@ -132,11 +134,6 @@ class NetworkShim(PyTorchShim):
     def build(self, *, width: int, n_fields: int) -> None:
         self.cfg = {"width": width, "n_fields": n_fields}
         self._model = Network(self.parts, width, n_fields).to(get_torch_default_device())
-
-    def finish_update(self, optimizer: Any) -> None:
-        super().finish_update(optimizer)
-        self._model.zero_grad(set_to_none=True)  # a member whose turn it is not stays as it is
-        self._model.turn = (self._model.turn + 1) % self.parts.members
 
     def to_bytes(self) -> bytes:
         state = safetensors.torch.save(self._model.state_dict()) if self.cfg else b""

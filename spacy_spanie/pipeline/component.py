@@ -246,7 +246,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
             for arrays in scores
         ]
         losses = [
-            network.loss(own, gold_in(passage, reference, keys))
+            network.loss(own, gold_in(passage, reference, keys), passage)
             for (passage, reference), own in zip(lessons, tensors, strict=True)
             if own
         ]

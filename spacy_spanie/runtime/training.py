@@ -1,5 +1,6 @@
 """Training a config on a converted corpus, then readying the best model for extraction."""
 
+import os
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,9 @@ from .models import use_gpu
 
 def train(config: Path, corpus: Path, output: Path, gpu_id: int, overrides: dict[str, Any]) -> None:
     use_gpu(gpu_id)
+    # PyTorch would keep an LSTM kernel for each length of text, which fragments gigabytes.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
     files = {"train": "train.spacy", "dev": "dev.spacy", "schema": "schema.yml"}
     paths = {f"paths.{name}": str(corpus / file) for name, file in files.items()}
     if missing := [path for path in (str(config), *paths.values()) if not Path(path).is_file()]:
