@@ -2,7 +2,7 @@
 
     python -m benchmarks.ablation CORPUS [VARIANT...]
 
-Each variant trains one member for 600 steps without synthetic notices, and its last weights are
+Each variant trains one member for 500 steps without synthetic notices, and its last weights are
 scored on dev.
 """
 
@@ -19,7 +19,7 @@ from spacy_spanie.runtime.evaluate import Evaluation
 from spacy_spanie.runtime.extractor import Extractor
 
 RECIPE = Path(__file__).parents[1] / "spacy_spanie" / "recipes" / "ja.cfg"
-STEPS = 600
+STEPS = 500
 MODEL = "components.spanie_ner.model"
 # Each variant's overrides, and the decoders that it is scored with.
 VARIANTS: dict[str, tuple[dict[str, Any], list[str]]] = {
@@ -29,6 +29,11 @@ VARIANTS: dict[str, tuple[dict[str, Any], list[str]]] = {
     "alpha": ({f"{MODEL}.learn_alpha": True}, ["weighed"]),
     "shared": ({f"{MODEL}.tagger.shared": True}, ["aggregated", "tagger"]),
     "crf": ({f"{MODEL}.tagger.crf": True}, ["weighed"]),
+    "span-head": (
+        {f"{MODEL}.boundaries": {"@misc": "spacy_spanie.Boundaries.v1"}},
+        ["weighed", "averaged", "boundaries"],
+    ),
+    "adversarial": ({"components.spanie_ner.adversarial": 0.05}, ["weighed"]),
     **{f"{n}-notices": ({"corpora.train.limit": n}, ["weighed"]) for n in (10, 20, 40)},
 }
 METRICS = ("span_f", "first_span_f", "multi_span_r", "value_f")
