@@ -13,6 +13,7 @@ MINOR_WORDS = frozenset(
     ("a", "an", "and", "by", "for", "from", "in", "of", "on", "the", "to", "with")
 )
 MAX_OFFSET = 4
+_PASSED = "[-/'&A-Z]{0,3}"  # in `_initial`'s alphabet
 
 
 class Clue(NamedTuple):
@@ -89,24 +90,22 @@ def _mark(tags: list[int], start: int, stop: int) -> None:
     tags[start:stop] = [1, *[2] * (stop - start - 2), 3][: stop - start]
 
 
+def _initial(word: str) -> str:
+    """Lower case for a major word, a capital for a minor one, and a space for a break."""
+    if _is_major(word):
+        return letters_of(word)[0]
+    return word[0].upper() if word.isalpha() or word[0] in "-/'&" else " "
+
+
 def _spelled_out(words: Words) -> list[int]:
     """Runs of words, anywhere, whose initials spell a short form; 4 for that short form."""
-    tags = [0] * len(words)
-    # A minor word's initial is a capital here, and may be passed over. So may punctuation.
-    initials = "".join(
-        (
-            letters_of(w)[0]
-            if _is_major(w)
-            else w[0].upper()[0]
-            if w[0] in "-/'&" or w.isalpha()
-            else " "
-        )
-        for w in words
-    )
+    tags, initials = [0] * len(words), "".join(map(_initial, words))
     spelled = set()
     for short in dict.fromkeys(filter(_is_shortened, words)):
         if (letters := _capitals(short)).isascii() and len(letters) <= 12:
-            pattern = "[-/'&A-Z]{0,3}?".join(f"[{c}{c.upper()}]" for c in letters)
+            # Minor words and hyphens may be passed over. Atomic groups keep the search linear.
+            later = (f"(?>{_PASSED}{c}|{_PASSED}?{c.upper()})" for c in letters[1:])
+            pattern = f"[{letters[0]}{letters[0].upper()}]" + "".join(later)
             for match in re.finditer(pattern, initials):
                 if short not in words[match.start() : match.end()]:
                     _mark(tags, *match.span())
