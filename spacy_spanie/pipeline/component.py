@@ -78,6 +78,8 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self.use_onnx = use_onnx
         self.n_threads = n_threads
         self.compiled: CompiledModel | None = None
+        if (adversarial or by_sentence) and not self._is_inline():
+            raise SpanieError("`adversarial` and `by_sentence` need the inline StridedEncoder.")
 
     def _set_schema(self, schema: Schema) -> None:
         self._schema = schema
