@@ -26,7 +26,7 @@ Decoder = Callable[[Scores, Scheme], Found]
 PER_WORD = ("tags", "pointer", "boundaries")
 SURELY_OUTSIDE = np.log(0.98)
 POINTER_WEIGHT = 0.75
-WEIGHED_FLOOR = 0.2  # a span with a less likely tag than this was forced by its neighbours
+RULED_OUT = np.log(0.998)  # of a word being outside
 
 
 def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
@@ -81,8 +81,12 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
     return {piece: score for piece, score in tagged.items() if not is_overlapped(piece)} | pointed
 
 
-def decode_weighed(scores: Scores, scheme: Scheme) -> Found:
-    """The pointer's belief, written as tags, is added to the tagger's before Viterbi."""
+def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.3) -> Found:
+    """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
+
+    A span with a tag less likely than `floor` is dropped. A field that is then empty takes the
+    pointer's answer, unless the tagger rules out one of its words.
+    """
     if scheme.shared:
         raise SpanieError("The weighed decoder needs per-field tags. Choose another decoder.")
     starts, ends = np.exp(_pointer_slots(scores)[1:]).transpose(2, 0, 1)
@@ -95,7 +99,14 @@ def decode_weighed(scores: Scores, scheme: Scheme) -> Found:
     tags[:, :, UNIT] += POINTER_WEIGHT * starts * ends
     tags = np.log(np.maximum(tags, 1e-12) / np.einsum("wft->wf", tags)[:, :, None])
     found = decode_tagger({**scores, "tags": tags}, scheme)
-    return {piece: score for piece, score in found.items() if score >= WEIGHED_FLOOR}
+    found = {piece: score for piece, score in found.items() if score >= floor}
+    answered, outside = {piece.field for piece in found}, scores["tags"][:, :, OUTSIDE]
+    return found | {
+        piece: score
+        for piece, score in decode_pointer(scores, scheme).items()
+        if piece.field not in answered
+        and outside[piece.start : piece.stop, piece.field].max() < RULED_OUT
+    }
 
 
 def decode_boundaries(scores: Scores, scheme: Scheme) -> Found:

@@ -19,7 +19,14 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate, torch2xp, xp2torch
 
 from ..annotations import mentions, text_of
-from ..decoding.decoders import DECODERS, PER_WORD, Found, Scores, boundary_probabilities
+from ..decoding.decoders import (
+    DECODERS,
+    PER_WORD,
+    Found,
+    Scores,
+    boundary_probabilities,
+    decode_weighed,
+)
 from ..decoding.tags import Piece
 from ..errors import SpanieError
 from ..evaluation.calibration import calibrate
@@ -53,6 +60,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         *,
         screen: Screen,
         decoder: str,
+        weighed_floor: float,
         by_sentence: bool,
         adversarial: float,
         encoder_lr_scale: float,
@@ -71,6 +79,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self.cfg: dict[str, Any] = {"format": FORMAT, "schema": None, "calibration": None}
         self.screen = screen
         self.decoder = decoder
+        self.decoders = DECODERS | {"weighed": partial(decode_weighed, floor=weighed_floor)}
         self.by_sentence = by_sentence
         self.adversarial = adversarial
         self.encoder_lr_scale = encoder_lr_scale
@@ -136,7 +145,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         excerpt = Excerpt.of(doc, self.reads(text_of(doc)))
         if not len(excerpt):
             return {}
-        found = DECODERS[self.decoder](self._score(excerpt, map_windows), scheme)
+        found = self.decoders[self.decoder](self._score(excerpt, map_windows), scheme)
         scores = calibrate(list(found.values()), self.cfg["calibration"])
         # A span never takes in text that the model has not read.
         skips = np.flatnonzero(excerpt.gaps == Gap.SKIPPED).tolist()
