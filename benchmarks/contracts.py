@@ -39,7 +39,7 @@ def train(folder: str) -> None:
     splits, _ = read_cuad(Path(folder), small=False)
     longest = max(splits["train"] + splits["dev"], key=lambda record: len(record.text))
     overrides = {"paths.schema": "cuad", "components.spanie_ner.screen.enabled": False}
-    config = load_config(RECIPE, overrides)
+    config = load_config(RECIPE, overrides, interpolate=True)
     del config["initialize"]["components"]["spanie_ner"]["corpus"]
     nlp = load_model_from_config(config, auto_fill=True)
     longest.annotate(reference := longest.make_doc(nlp))

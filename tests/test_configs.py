@@ -161,7 +161,9 @@ def test_the_command_overrides_settings_that_the_config_leaves_out(
     model = "--components.spanie_ner.model"
     overrides = [f"{model}.encoder.name", encoder, f"{model}.members", 2, "--training.max_steps", 1]
     assert spanie("train", ROOT / "configs/default.cfg", corpus, tmp_path, *overrides)[0] == 0
-    pipe = spacy.load(tmp_path / "model-best").get_pipe("spanie_ner")
+    nlp = spacy.load(tmp_path / "model-best")
+    pipe = nlp.get_pipe("spanie_ner")
+    assert nlp.resume_training().b2 == 0.99
     assert (
         len(shim_of(pipe.model).network.members) == 2 and pipe.compiled and pipe.cfg["calibration"]
     )

@@ -60,4 +60,7 @@ def finish(model: Path, dev: Path, *, int8: bool = False) -> None:
     evaluation = Evaluation(extractor)
     evaluation.add_file(dev)
     pipe.cfg["calibration"] = fit_platt(evaluation.tally.span_outcomes)
+    # `nlp.resume_training()` builds the optimizer without filling in references such as max_steps.
+    config = extractor.nlp.config
+    config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
     extractor.nlp.to_disk(model)
