@@ -51,7 +51,7 @@ commands:
   - name: show-demo
     help: Extract from a synthetic PDF that the model has not seen, and write demo/review.html.
     script:
-      - python -m spacy_spanie sample bidding demo/synthetic-notice.pdf --seed 100000
+      - python -m spacy_spanie sample bidding demo/synthetic-notice.pdf --seed 100012
       - python -m spacy_spanie extract training/demo/model-best demo/synthetic-notice.pdf --table -o demo/review.html
     deps: [training/demo/model-best]
     no_skip: true
