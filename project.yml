@@ -14,6 +14,7 @@ vars:
   sdu_dir: assets/sdu
   sdu_url: https://github.com/amirveyseh/AAAI-21-SDU-shared-task-1-AI/archive/9e810512b98e1cf034e757d92136c7e64f840d0f.zip
   sdu_config: spacy_spanie/recipes/acronyms.cfg
+  other_texts: ""  # a folder of .txt files for `benchmark` to time as well
   gpu_id: -1
   seed: 0
 
@@ -171,6 +172,6 @@ commands:
     help: Time the model beside the paper's recipe, BERT-QA and the peers. Run `train` first.
     script:
       - python -m benchmarks.peers corpus/bidding training/peers
-      - python -m benchmarks.speed training/bidding/model-best corpus/bidding training/peers metrics/speed.json
+      - python -m benchmarks.speed training/bidding/model-best corpus/bidding training/peers metrics/speed.json ${vars.other_texts}
     deps: [training/bidding/model-best, corpus/bidding]
     no_skip: true
