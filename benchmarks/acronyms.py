@@ -82,6 +82,9 @@ def score(corpus: Path, folder: Path, *others: str) -> None:
     voters = [models[name] for name in VOTERS]
     for method in ("labels", "probabilities"):
         report(f"vote on {method}", assemble("vote", method=method, pipelines=voters), dev)
+    if others:
+        best = [*others, models["features"], models["bert_crf"]]
+        report("best three", assemble("vote", method="probabilities", pipelines=best), dev)
 
 
 if __name__ == "__main__":

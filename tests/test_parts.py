@@ -134,6 +134,7 @@ def test_two_voters_outvote_a_third_and_are_saved_as_one(method, model, untraine
     copies = [spacy.load(tmp_path), vote(method, untrained, untrained).from_bytes(nlp.to_bytes())]
     for copy in [*copies, pickle.loads(pickle.dumps(nlp))]:
         assert scored_mentions(copy(record.text), keys) == found
+    assert [scored_mentions(doc, keys) for doc in nlp.pipe([record.text] * 3)] == [found] * 3
     assert mentions(nlp(""), keys) == [] and len(nlp(record.text).spans["period"]) == 2
     assert Extractor(copies[0]).extract_text(record.text)["fields"]["title"]["values"]
 

@@ -39,7 +39,6 @@ from ..schema import Field, Schema
 from .fields import FieldPipe
 from .gold import gold_in, likely_answers, schema_for
 from .screen import Screen
-from .threads import in_threads
 
 FORMAT = 1  # of the saved pipe
 PASSAGE_WORDS = 2048  # the most that the model holds at once, whatever a document's length
@@ -111,15 +110,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Documents are read one to a thread, so `batch_size` has no effect."""
-        handle_error = self.get_error_handler()
-        n_threads = self.count_threads() if self._runs_onnx() else 1
-        for doc, found in in_threads(self._find, stream, n_threads):
-            try:
-                self.set_annotations([doc], [found.result()])
-            except Exception as error:
-                handle_error(self.name, self, [doc], error)
-            else:
-                yield doc
+        return self._pipe(stream, self._find, self.count_threads() if self._runs_onnx() else 1)
 
     def predict(self, docs: Iterable[Doc]) -> list[Found]:
         """Each document's spans, in tokens, with their probabilities."""

@@ -1,6 +1,6 @@
 """What every pipe that fills `doc.spans` from a schema has in common."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from spacy.language import Language
@@ -12,6 +12,7 @@ from ..errors import SpanieError
 from ..excerpt import Ints
 from ..schema import Schema
 from .lifetime import Holder
+from .threads import in_threads
 
 
 class FieldPipe:
@@ -55,6 +56,19 @@ class FieldPipe:
                 spans = [Span(doc, start, stop, keys[field]) for start, stop, field in pieces]
                 attrs = {SCORES: [found[piece] for piece in pieces]}
                 doc.spans[name] = SpanGroup(doc, name=name, attrs=attrs, spans=spans)
+
+    def _pipe(
+        self, stream: Iterable[Doc], find: Callable[[Doc], Found], n_threads: int
+    ) -> Iterator[Doc]:
+        """Annotate in order, with one document to a thread."""
+        handle_error = self.get_error_handler()  # type: ignore[attr-defined]
+        for doc, found in in_threads(find, stream, n_threads):
+            try:
+                self.set_annotations([doc], [found.result()])
+            except Exception as error:
+                handle_error(self.name, self, [doc], error)
+            else:
+                yield doc
 
     def hold(self, doc: Doc) -> Doc:
         """Let the fields outlive the last reference to `doc`."""

@@ -1,7 +1,7 @@
 """The `spanie_vote` pipe: several trained pipelines, saved and loaded as one."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -63,6 +63,9 @@ class Vote(FieldPipe, Pipe):
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
         return self.hold(doc)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        return self._pipe(stream, self._find, self.count_threads())
 
     def count_threads(self) -> int:
         return min(field_pipe(voter).count_threads() for voter in self.voters)
