@@ -54,8 +54,9 @@ def run(name: str, corpus: Path) -> None:
     for key, value in (settings | overrides).items():
         set_dot_to_object(config, key, value)
     extractor = Extractor(train(init_nlp(config), stdout=io.StringIO())[0])
+    pipe: Any = extractor.pipe
     for decoder in decoders:
-        extractor.nlp.get_pipe("spanie_ner").decoder = decoder
+        pipe.decoder = decoder
         evaluation = Evaluation(extractor)
         evaluation.add_file(corpus / "dev.spacy")
         overall = evaluation.tally.summary()["overall"]
