@@ -26,7 +26,7 @@ Decoder = Callable[[Scores, Scheme], Found]
 PER_WORD = ("tags", "pointer", "boundaries")
 SURELY_OUTSIDE = np.log(0.98)
 POINTER_WEIGHT = 0.75
-RULED_OUT = np.log(0.998)  # of a word being outside
+RULED_OUT = np.log(0.8)  # of a word being outside
 
 
 def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
