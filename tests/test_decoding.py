@@ -105,11 +105,13 @@ def test_weighing_lets_the_pointer_settle_only_what_the_tagger_doubts():
     assert sorted(DECODERS["weighed"](scores, Scheme(2))) == [(1, 3, 0), (6, 7, 0)]
 
 
-@pytest.mark.parametrize(("outside", "expected"), [(0.7, [(1, 3, 0)]), (0.9, [])])
+@pytest.mark.parametrize(("outside", "expected"), [(0.7, [(1, 3, 0)]), (0.99, [])])
 def test_an_empty_field_takes_the_pointers_answer_unless_the_tagger_rules_it_out(outside, expected):
     tags = np.full((8, 2, 5), (1 - outside) / 4)
     tags[:, :, 0] = outside
-    assert list(DECODERS["weighed"](two_heads([(1, 3, 0)], np.log(tags)), Scheme(2), 0.9)) == expected
+    assert (
+        list(DECODERS["weighed"](two_heads([(1, 3, 0)], np.log(tags)), Scheme(2), 0.9)) == expected
+    )
 
 
 def test_a_decoder_names_the_head_that_it_lacks():

@@ -26,7 +26,6 @@ Decoder = Callable[[Scores, Scheme], Found]
 PER_WORD = ("tags", "pointer", "boundaries")
 SURELY_OUTSIDE = np.log(0.98)
 POINTER_WEIGHT = 0.75
-RULED_OUT = np.log(0.8)  # of a word being outside
 
 
 def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
@@ -85,7 +84,8 @@ def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.3) -> Found:
     """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
 
     A span with a tag less likely than `floor` is dropped. A field that is then empty takes the
-    pointer's answer, unless the tagger rules out one of its words.
+    pointer's answer, unless the tagger rules out one of its words, or it is the whole text, where
+    the pointer had nothing to compare.
     """
     if scheme.shared:
         raise SpanieError("The weighed decoder needs per-field tags. Choose another decoder.")
@@ -105,7 +105,8 @@ def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.3) -> Found:
         piece: score
         for piece, score in decode_pointer(scores, scheme).items()
         if piece.field not in answered
-        and outside[piece.start : piece.stop, piece.field].max() < RULED_OUT
+        and outside[piece.start : piece.stop, piece.field].max() < SURELY_OUTSIDE
+        and piece.stop - piece.start < len(outside)
     }
 
 
