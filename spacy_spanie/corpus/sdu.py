@@ -18,14 +18,16 @@ FILES = {"train": "train.json", "dev": "dev.json", "test": "truth.json"}
 
 def read_sdu(folder: Path) -> Splits:
     """Train and dev, and test if its labels are there."""
-    paths = {split: _dataset(folder) / name for split, name in FILES.items()}
+    dataset = _dataset(folder)
+    paths = {split: dataset / name for split, name in FILES.items()}
     return {split: read_sentences(path) for split, path in paths.items() if path.is_file()}
 
 
 def files_to_predict(source: Path) -> list[Path]:
     if source.is_file():
         return [source]
-    paths = (_dataset(source) / name for name in (FILES["dev"], FILES["test"], "test.json"))
+    dataset = _dataset(source)
+    paths = (dataset / name for name in (FILES["dev"], FILES["test"], "test.json"))
     return [path for path in paths if path.is_file()]
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from spacy.language import Language
+from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example
 
 from ..annotations import SCORES
 from ..decoding.decoders import Found
@@ -12,6 +14,7 @@ from ..errors import SpanieError
 from ..excerpt import Ints
 from ..schema import Schema
 from .lifetime import Holder
+from .scorer import score_fields
 from .threads import in_threads
 
 
@@ -74,6 +77,20 @@ class FieldPipe:
         """Let the fields outlive the last reference to `doc`."""
         self._holder.hold(doc, [*self.schema.keys, *self.schema.groups])
         return doc
+
+
+class UntrainedPipe(FieldPipe, Pipe):
+    """A pipe without weights of its own. A subclass gives `predict`."""
+
+    def predict(self, docs: Iterable[Doc]) -> list[Found]:
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return self.hold(doc)
+
+    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
+        return score_fields(examples, labels=self.labels)
 
 
 def field_pipe(nlp: Language) -> FieldPipe:

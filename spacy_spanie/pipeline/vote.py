@@ -9,9 +9,7 @@ import numpy as np
 import srsly
 from spacy import util
 from spacy.language import Language
-from spacy.pipeline import Pipe
 from spacy.tokens import Doc
-from spacy.training import Example
 from thinc.api import Config
 
 from ..decoding.decoders import Found
@@ -19,8 +17,7 @@ from ..decoding.pairing import pair_boundaries
 from ..decoding.voting import vote_on_labels
 from ..errors import SpanieError
 from .component import SpanieNer
-from .fields import FieldPipe, field_pipe
-from .scorer import score_fields
+from .fields import UntrainedPipe, field_pipe
 
 Method = Literal["labels", "probabilities"]
 
@@ -30,7 +27,7 @@ def make_vote(nlp: Language, name: str, method: Method) -> "Vote":
     return Vote(name, method)
 
 
-class Vote(FieldPipe, Pipe):
+class Vote(UntrainedPipe):
     """Every voter reads this pipeline's tokens. See docs/acronyms.md."""
 
     def __init__(self, name: str, method: Method):
@@ -60,10 +57,6 @@ class Vote(FieldPipe, Pipe):
         self.voters, self._schema = voters, pipes[0].schema
         return self
 
-    def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return self.hold(doc)
-
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         return self._pipe(stream, self._find, self.count_threads())
 
@@ -79,9 +72,6 @@ class Vote(FieldPipe, Pipe):
         if self.method == "labels":
             return vote_on_labels([p.predict([own])[0] for p, own in pairs], len(doc), n_fields)
         return pair_boundaries(np.mean([pipe.boundaries(own) for pipe, own in pairs], axis=0))
-
-    def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-        return score_fields(examples, labels=self.labels)
 
     def fingerprint(self) -> bytes:
         return b"".join(field_pipe(voter).fingerprint() for voter in self.voters)
