@@ -1,5 +1,6 @@
 """Spelling differences that the product ignores, and bytes to text."""
 
+import math
 import re
 import unicodedata
 
@@ -43,9 +44,11 @@ def heading_key(name: str) -> str:
 
 def decode(data: bytes) -> str:
     """Text from bytes in any of `ENCODINGS`."""
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    # The library ranks by looks, and UTF-8 with many accents looks better to it as CP932.
+    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
     if match is None:
-        raise SpanieError("the file is not text in UTF-8, UTF-16, CP932 or EUC-JP")
+        raise SpanieError("the file is not text in UTF-8, UTF-16, CP932, EUC-JP or Windows-1252")
     return str(match)
 
 

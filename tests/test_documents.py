@@ -6,12 +6,15 @@ import zipfile
 import numpy as np
 import pypdfium2
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from spacy_spanie.documents import limits
 from spacy_spanie.documents.formats import read_document
 from spacy_spanie.documents.sandbox import Sandbox
 from spacy_spanie.errors import SpanieError
+from spacy_spanie.text import decode
 
 from . import toy
 
@@ -45,6 +48,13 @@ def make_docx(body):
 )
 def test_every_encoding_gives_the_same_text(encoding, text):
     assert read_document("a.TXT", text.replace("\n", "\r\n").encode(encoding)).text == text
+
+
+@example("£")
+@example("Zoë Fügé, São Tomé\n")
+@given(st.text("abc ,éüñçøÅ“”’£€§–件名ｶ", min_size=1))
+def test_utf8_is_never_read_as_another_encoding(text):
+    assert decode(text.encode()) == text
 
 
 def test_a_japanese_pdf_reads_as_it_was_written(pdf):
