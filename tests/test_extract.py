@@ -13,7 +13,7 @@ from pyarrow.parquet import read_table
 from spacy_spanie import write
 from spacy_spanie.documents.document import Document
 from spacy_spanie.records.record import build_record
-from spacy_spanie.records.writers import WRITERS
+from spacy_spanie.records.writers import WRITERS, drafted
 from spacy_spanie.runtime.batch import Batch, write_batch
 from spacy_spanie.schema import Field, Schema
 
@@ -199,7 +199,17 @@ def test_evaluation_against_spans_and_against_values(spanie, model, extractor, t
     }
     (tmp_path / "v.jsonl").write_text(json.dumps({"file": "a.txt", "fields": gold}))
     spanie("evaluate", model, tmp_path / "v.jsonl", "-o", tmp_path / "m.json")
-    assert json.loads((tmp_path / "m.json").read_text())["v"]["overall"]["value_f"]["score"] == 0.5
+    summary = json.loads((tmp_path / "m.json").read_text())["v"]
+    assert summary["overall"]["value_f"]["score"] == 0.5
+    assert list(summary["fields"]) == ["title", "phone"] and "absent" in summary["unscored_fields"]
+
+
+def test_a_failed_write_leaves_the_earlier_output_and_no_draft(tmp_path):
+    (output := tmp_path / "out.csv").write_text("earlier")
+    with pytest.raises(OSError, match="full"), drafted(output) as draft:
+        draft.write_text("half")
+        raise OSError("full")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
 
 
 def test_help_imports_nothing_heavy():

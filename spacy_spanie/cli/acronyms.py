@@ -22,7 +22,7 @@ def glossary(
     from ..acronyms.glossary import Definition, definitions, require_fields
     from ..annotations import Mention
     from ..errors import SpanieError
-    from ..records.writers import to_json_line, write_rows
+    from ..records.writers import drafted, to_json_line, write_rows
     from ..runtime.batch import Batch
     from ..runtime.extractor import Extractor
 
@@ -48,8 +48,8 @@ def glossary(
             else:
                 sys.stdout.buffer.write(to_json_line({"source": source} | definition._asdict()))
     if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        write_rows(output, rows)
+        with drafted(output) as draft:
+            write_rows(draft, rows)
     raise Exit(1 if failures else 0)
 
 

@@ -39,6 +39,8 @@ def print_summary(name: str, summary: dict[str, Any]) -> None:
         thresholds.add_row(*(f"{number:.2f}" for number in row.values()))
     console = Console(width=170, highlight=False)
     console.print(table, thresholds)
+    if unscored := summary["unscored_fields"]:
+        console.print(Text(f"neither expected nor found: {', '.join(unscored)}"))
     if macro := summary["overall"].get("macro_f"):
         name = "SDU score" if {*summary["fields"]} == {"short", "long"} else "macro F1"
         console.print(name + ": {score:.4f} ({low:.3f}-{high:.3f})".format(**macro))

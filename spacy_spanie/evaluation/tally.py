@@ -68,7 +68,18 @@ class Tally:
             scopes[""] |= _with_intervals(
                 np.reshape(self.spans, (len(self.spans), -1)), macro_metrics
             )
-        summary = {"documents": len(self.values), "overall": scopes.pop(""), "fields": scopes}
+        # A field that was neither expected nor found has no score, rather than one of 0.
+        unscored = [
+            key
+            for row, key in enumerate(self.keys)
+            if not any(counts[row, :3].any() for counts in self.spans + self.values)
+        ]
+        summary = {
+            "documents": len(self.values),
+            "overall": scopes[""],
+            "fields": {key: scopes[key] for key in self.keys if key not in unscored},
+            "unscored_fields": unscored,
+        }
         if self.spans:
             summary["gold_spans"] = int(np.array(self.spans)[:, :, 2].sum())
             summary["screened_out"] = self.screened_out

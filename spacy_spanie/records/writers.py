@@ -4,7 +4,8 @@ import csv
 import datetime as dt
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,18 @@ from .record import Record, is_doubtful
 FORMULA_STARTS = ("=", "+", "-", "@")
 MAX_CELL_CHARACTERS = 32_767  # Excel's
 MAX_ROWS = 1_048_575
+
+
+@contextmanager
+def drafted(output: Path) -> Iterator[Path]:
+    """A path to write to, which takes the place of `output` only once it is whole."""
+    output.parent.mkdir(parents=True, exist_ok=True)
+    draft = output.with_name(f".{output.name}.draft")
+    try:
+        yield draft
+        draft.replace(output)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def to_json_line(record: Record) -> bytes:

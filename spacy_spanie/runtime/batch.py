@@ -11,7 +11,7 @@ from ..documents.sources import Source, find_files, sources_in
 from ..errors import SpanieError
 from ..records.record import Record
 from ..records.review import MAX_REVIEWED, Reviewed, page_images, write_review
-from ..records.writers import WRITERS
+from ..records.writers import WRITERS, drafted
 from .extractor import Extractor
 from .journal import Journal
 
@@ -88,14 +88,13 @@ def write_batch(extractor: Extractor, batch: Batch, on_record: Callable[[Record]
         for source, record, text in extractor.stream(pending()):
             journal.put(source, record, text if is_review else "")
             on_record(record)
-        draft = output.with_name(f".{output.name}.draft")
-        if is_review:
-            documents = map(partial(_reviewed, extractor, journal), batch)
-            write_review(draft, documents, extractor.schema)
-        else:
-            records = (journal.get(source)[0] for source in batch)
-            WRITERS[output.suffix.lower()](draft, records, extractor.schema)
-        draft.replace(output)
+        with drafted(output) as draft:
+            if is_review:
+                documents = map(partial(_reviewed, extractor, journal), batch)
+                write_review(draft, documents, extractor.schema)
+            else:
+                records = (journal.get(source)[0] for source in batch)
+                WRITERS[output.suffix.lower()](draft, records, extractor.schema)
     journal.path.unlink()
 
 
