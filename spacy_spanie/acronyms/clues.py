@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..decoding.tags import Scheme
@@ -113,10 +114,15 @@ def _spelled_out(words: Words) -> list[int]:
     return [4 if word in spelled else tag for word, tag in zip(words, tags, strict=True)]
 
 
-def _bracketed(words: Words) -> list[tuple[str, range]]:
+def _bracketed(words: Words) -> list[tuple[str, list[int]]]:
     """Each word that may be a short form after "(", with the positions before it, nearest first."""
+
+    def before(i: int, short: str) -> list[int]:
+        window = range(i - 1, max(-1, i - 3 - window_for(short)), -1)
+        return list(takewhile(lambda j: words[j] != ")", window))
+
     return [
-        (word, range(i - 1, max(-1, i - 3 - window_for(word)), -1))
+        (word, before(i, word))
         for i, word in enumerate(words[1:])
         if words[i] == "(" and len(word) <= 15 and any(map(str.isalpha, word))
         if not word.islower() or words[i + 2 : i + 3] == [")"]
@@ -129,8 +135,6 @@ def _offset_from_start(words: Words) -> list[int]:
     for short, before in _bracketed(words):
         offset = -len(_capitals(short))
         for i in before:
-            if words[i] == ")":
-                break
             offset += _is_major(words[i])
             tags[i] = 1 + MAX_OFFSET + max(-MAX_OFFSET, min(MAX_OFFSET, offset))
     return tags
@@ -143,12 +147,10 @@ def _letters_follow(words: Words) -> list[int]:
         short = short.removesuffix("s") or short
         letters = letters_of(short)
         for i in before:
-            if words[i] == ")":
-                break
             initial = words[i][0].lower()
             tags[i] = (initial in letters) + (initial == letters[:1])
             if tags[i] == 2:
-                tags[i] += first_word(short, [" ".join(words[i : before.start + 1])]) is not None
+                tags[i] += first_word(short, [" ".join(words[i : before[0] + 1])]) is not None
     return tags
 
 

@@ -55,7 +55,10 @@ def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
 
 def decode_pointer(scores: Scores, scheme: Scheme) -> Found:
     """Each field's likeliest start and end, in that order, unless no answer is likelier."""
-    slots = _pointer_slots(scores)
+    return _best_pointed(_pointer_slots(scores))
+
+
+def _best_pointed(slots: Floats) -> Found:
     starts, ends = slots[1:, :, 0], slots[1:, :, 1]
     ending_at = np.maximum.accumulate(starts, axis=0) + ends
     found = {}
@@ -80,7 +83,7 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
     return {piece: score for piece, score in tagged.items() if not is_overlapped(piece)} | pointed
 
 
-def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.3) -> Found:
+def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.0) -> Found:
     """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
 
     A span with a tag less likely than `floor` is dropped. A field that is then empty takes the
@@ -89,7 +92,8 @@ def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.3) -> Found:
     """
     if scheme.shared:
         raise SpanieError("The weighed decoder needs per-field tags. Choose another decoder.")
-    starts, ends = np.exp(_pointer_slots(scores)[1:]).transpose(2, 0, 1)
+    slots = _pointer_slots(scores)
+    starts, ends = np.exp(slots[1:]).transpose(2, 0, 1)
     inside = np.maximum(np.cumsum(starts - ends, axis=0) + ends, 0)
     starts, ends = np.minimum(starts, inside), np.minimum(ends, inside)
     tags = np.exp(_require(scores, "tags", "tagger"))
@@ -103,7 +107,7 @@ def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.3) -> Found:
     answered, outside = {piece.field for piece in found}, scores["tags"][:, :, OUTSIDE]
     return found | {
         piece: score
-        for piece, score in decode_pointer(scores, scheme).items()
+        for piece, score in _best_pointed(slots).items()
         if piece.field not in answered
         and outside[piece.start : piece.stop, piece.field].max() < SURELY_OUTSIDE
         and piece.stop - piece.start < len(outside)
