@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from spacy.tokens import DocBin
 
 from spacy_spanie.annotations import Mention, mentions
-from spacy_spanie.corpus.augment import augment
+from spacy_spanie.corpus.augment import augment, wrap_lines
 from spacy_spanie.corpus.convert import hold_out, write_corpus
 from spacy_spanie.corpus.cuad import read_cuad
 from spacy_spanie.corpus.formats import read_labels
@@ -315,6 +315,12 @@ def test_augmentation_keeps_the_answers(seed):
 
     record = GENERATORS["bidding"](seed)
     assert shapes(augment(record, {}, Random(seed))) == shapes(record)
+
+
+def test_wrapping_keeps_an_answer_whole_and_spares_numbers_and_latin_words():
+    wrapped = wrap_lines(Labelled("", "件名 庁舎清掃123abc業務", [Mention(3, 15, "title")]), 2)
+    assert wrapped.text == "件名 \n庁舎\n清掃\n123abc\n業務"
+    assert wrapped.mentions == [Mention(4, len(wrapped.text), "title")]
 
 
 def test_each_epoch_mixes_in_new_extra_documents(nlp, schema_file, tmp_path):

@@ -13,6 +13,7 @@ from .labelled import Labelled
 Edits = dict[int, str]
 
 _SPREAD = re.compile(f"[{UNSPACED}](?=[{UNSPACED}0-9])|[0-9](?=[{UNSPACED}])")
+_UNBROKEN = re.compile(r"\d\d|[A-Za-z]{2}")
 
 
 def augment(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> Labelled:
@@ -21,6 +22,8 @@ def augment(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> L
         record = apply_edits(record, _swap_values(record, values, rng))
     if rng.random() < 0.5:
         record = apply_edits(record, _drop_lines(record, rng))
+    if rng.random() < 0.4:
+        record = wrap_lines(record, rng.randint(32, 46))
     edits = _shuffle_digits(record.text, rng)
     if rng.random() < 0.15:
         edits |= _space_out(record.text, rng)
@@ -47,6 +50,18 @@ def apply_edits(record: Labelled, edits: Edits) -> Labelled:
         return moved
 
     return Labelled(record.source, text, move(record.mentions), move(record.unsure))
+
+
+def wrap_lines(record: Labelled, width: int) -> Labelled:
+    """Break long lines as a page does, even within an answer, but not in a number or Latin word."""
+    text = record.text
+    edits = {
+        offset: text[offset] + "\n"
+        for line in re.finditer(".+", text)
+        for offset in range(line.start() + width, line.end() - 1, width)
+        if not _UNBROKEN.match(text, offset)
+    }
+    return apply_edits(record, edits)
 
 
 def _swap_values(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> Edits:

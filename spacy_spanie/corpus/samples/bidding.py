@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 
-from ..augment import apply_edits
+from ..augment import wrap_lines
 from ..labelled import Labelled
 from . import clauses, names
 from .markup import Dice, mark, parse
@@ -25,14 +25,7 @@ def generate(seed: int) -> Labelled:
     record = parse(f"synthetic-{seed}", _Notice(dice).write())
     record.text = record.text.replace("∕", "/")
     if dice.chance(0.5):
-        width = dice.randint(34, 46)
-        edits = {
-            offset: record.text[offset] + "\n"
-            for line in re.finditer(".+", record.text)
-            for offset in range(line.start() + width, line.end() - 1, width)
-            if not record.text[offset : offset + 2].isdigit()
-        }
-        record = apply_edits(record, edits)
+        record = wrap_lines(record, dice.randint(34, 46))
     if dice.chance(0.4):
         record.text = record.text.replace("\n", " ")
     return record
