@@ -2,7 +2,7 @@
 
     python -m benchmarks.ablation CORPUS [VARIANT...]
 
-Each variant trains one member for 500 steps without synthetic notices, and its last weights are
+Each variant trains one member for 700 steps without synthetic notices, and its last weights are
 scored on dev.
 """
 
@@ -19,7 +19,7 @@ from spacy_spanie.runtime.evaluate import Evaluation
 from spacy_spanie.runtime.extractor import Extractor
 
 RECIPE = Path(__file__).parents[1] / "spacy_spanie" / "recipes" / "ja.cfg"
-STEPS = 500
+STEPS = 700
 MODEL = "components.spanie_ner.model"
 # Each variant's overrides, and the decoders that it is scored with.
 VARIANTS: dict[str, tuple[dict[str, Any], list[str]]] = {

@@ -150,7 +150,13 @@ def test_the_encoder_and_the_heads_have_their_own_rates(encoder):
     "parts",
     [
         {"learn_alpha": True, "tagger": {"crf": True}},
-        {"features": None, "context": None, "pointer": None, "tagger": {"shared": True}},
+        {
+            "projection": 0,
+            "features": None,
+            "context": None,
+            "pointer": None,
+            "tagger": {"shared": True},
+        },
         {"context": {"hidden_width": 8, "depth": 2, "sentence_width": 8}},
     ],
 )

@@ -19,6 +19,7 @@ SpanIE = Model[list[Excerpt], list[dict[str, Any]]]
 @registry.architectures("spacy_spanie.SpanIE.v1")
 def build_spanie(
     encoder: Model,
+    projection: int = 0,
     features: Any = None,
     context: Callable | None = None,
     pointer: Callable | None = None,
@@ -36,6 +37,7 @@ def build_spanie(
     if learn_alpha and not (pointer and tagger):
         raise SpanieError("`learn_alpha` weighs the pointer against the tagger, and needs both.")
     parts = Parts(
+        projection=projection,
         features=features,
         context=context,
         pointer=pointer,

@@ -25,6 +25,7 @@ ALPHA_MARGIN = 0.05  # left free, α runs to the end that drops the larger loss
 class Parts:
     """What a config chose. Modules are built once the widths and fields are known."""
 
+    projection: int
     features: Features | None
     context: Callable[[int], Any] | None
     pointer: Callable[[int, int], Any] | None
@@ -48,6 +49,8 @@ class Member(nn.Module):
 
     def __init__(self, parts: Parts, width: int, n_fields: int):
         super().__init__()
+        self.projection = nn.Linear(width, parts.projection) if parts.projection else None
+        width = parts.projection or width
         self.features = parts.features.build() if parts.features else None
         width += self.features.width if self.features else 0
         self.context = parts.context(width) if parts.context else None
@@ -63,6 +66,8 @@ class Member(nn.Module):
         self, vectors: Tensor, feature_ids: Tensor, sentences: Tensor, lengths: Lengths = None
     ) -> dict[str, Tensor]:
         """The heads' scores, from `vectors` (n_words, width)."""
+        if self.projection:
+            vectors = self.projection(self.dropout(vectors))
         if self.features:
             vectors = torch.cat([vectors, self.features(feature_ids)], dim=1)
         if self.context:
