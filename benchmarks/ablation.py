@@ -2,8 +2,8 @@
 
     python -m benchmarks.ablation CORPUS [VARIANT...]
 
-Each variant trains one member for 700 steps without synthetic notices, and its last weights are
-scored on dev.
+Each variant trains one wide member for 500 steps without synthetic notices, and its last weights
+are scored on dev.
 """
 
 import io
@@ -19,7 +19,7 @@ from spacy_spanie.runtime.evaluate import Evaluation
 from spacy_spanie.runtime.extractor import Extractor
 
 RECIPE = Path(__file__).parents[1] / "spacy_spanie" / "recipes" / "ja.cfg"
-STEPS = 700
+STEPS = 500
 MODEL = "components.spanie_ner.model"
 # Each variant's overrides, and the decoders that it is scored with.
 VARIANTS: dict[str, tuple[dict[str, Any], list[str]]] = {
@@ -50,6 +50,8 @@ def run(name: str, corpus: Path) -> None:
         "training.eval_frequency": 2 * STEPS,
         "components.spanie_ner.decoder": decoders[0],
         f"{MODEL}.members": 1,
+        f"{MODEL}.projection": 0,
+        f"{MODEL}.context.hidden_width": 128,
     }
     for key, value in (settings | overrides).items():
         set_dot_to_object(config, key, value)

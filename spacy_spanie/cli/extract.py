@@ -103,9 +103,9 @@ def prelabel(
     failures = [
         f"{record['source']}: {record['error']}" for record, _ in results if "error" in record
     ]
-    if failures:
-        echo("\n".join(failures), err=True)
-        raise Exit(1)
+    summary = f"Wrote {len(results) - len(failures)} documents to {output}."
+    echo("\n".join([*failures, summary]), err=True)
+    raise Exit(1 if failures else 0)
 
 
 def serve(

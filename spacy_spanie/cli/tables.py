@@ -27,12 +27,7 @@ def print_summary(name: str, summary: dict[str, Any]) -> None:
     title = Text(f"{name}: {summary['documents']} documents, with 95% intervals")
     table = Table("field", *(HEADINGS[m] for m in metrics), title=title, box=None)
     for key, scores in [*summary["fields"].items(), ("overall", summary["overall"])]:
-        cells = [
-            ("{score:.3f} ({low:.2f}-{high:.2f})" if m.endswith("_f") else "{score:.3f}").format(
-                **scores[m]
-            )
-            for m in metrics
-        ]
+        cells = [_cell(metric, scores.get(metric)) for metric in metrics]
         table.add_row(Text(key), *cells, style="bold" if scores is summary["overall"] else "")
     thresholds = Table("values scored from", "precision", "coverage", box=None)
     for row in summary["values_by_threshold"]:
@@ -47,6 +42,11 @@ def print_summary(name: str, summary: dict[str, Any]) -> None:
     for figure, number in summary.items():
         if isinstance(number, int | float):
             console.print(f"{figure.replace('_', ' ')}: {round(number, 3)}")
+
+
+def _cell(metric: str, figures: dict[str, float] | None) -> str:
+    template = "{score:.3f} ({low:.2f}-{high:.2f})" if metric.endswith("_f") else "{score:.3f}"
+    return template.format(**figures) if figures else "-"
 
 
 def print_record(record: Record) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..text import squeeze
 from .calibration import Outcomes, by_threshold, calibration_error
-from .metrics import f_score, macro_metrics, ratio, span_metrics
+from .metrics import COUNTS, f_score, macro_metrics, ratio, span_metrics
 
 N_RESAMPLES = 1000
 
@@ -65,6 +65,10 @@ class Tally:
                 for scope, column in zip(scopes.values(), columns, strict=True):
                     scope |= _with_intervals(column, measure)
         if self.spans:
+            multi_gold = np.sum(self.spans, axis=0)[:, COUNTS.index("multi_gold")]
+            for scope, count in zip(scopes.values(), [multi_gold.sum(), *multi_gold], strict=True):
+                if not count:
+                    del scope["multi_span_r"]
             scopes[""] |= _with_intervals(
                 np.reshape(self.spans, (len(self.spans), -1)), macro_metrics
             )

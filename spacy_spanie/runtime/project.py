@@ -45,7 +45,9 @@ def create_project(
         schema, data = Schema.load(str(sample)), folder / "assets" / "synthetic.jsonl"
         write_sample(str(sample), range(SAMPLE_DOCUMENTS), data)
         config["training"] |= {"max_steps": SAMPLE_STEPS, "eval_frequency": SAMPLE_STEPS // 2}
-        config["components"]["spanie_ner"]["model"]["members"] = 1  # too few steps to share
+        model = config["components"]["spanie_ner"]["model"]
+        model |= {"members": 1, "projection": 0}  # in a short run, one wide member learns more
+        model["context"]["hidden_width"] = 128
     folder.mkdir(parents=True, exist_ok=True)
     schema.save(folder / "schema.yml")
     config.to_disk(folder / "config.cfg", interpolate=False)
