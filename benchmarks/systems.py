@@ -95,7 +95,7 @@ def paper_recipe(dev: Path, train: Path) -> Figures:
     optimizer = nlp.initialize(list)
     sample, factor = _sample(read_split(dev), 3)
     nlp("入札公告")
-    figures = {"pipe_ms": _piped(nlp, [r.text for r in sample], 1) * len(sample) * factor}
+    figures = {"pipe_ms": _piped(nlp, [r.text for r in sample], 3) * len(sample) * factor}
     figures["peak_mb"] = peak_megabytes()
     text = sample[0].text[:1200]
     step = seconds(lambda: nlp.update([Example.from_dict(nlp.make_doc(text), {})], sgd=optimizer))

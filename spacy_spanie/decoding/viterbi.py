@@ -15,17 +15,14 @@ def viterbi(emissions: Floats, lengths: Ints, transitions: Floats) -> Ints:
     starts, lengths = (np.cumsum(lengths) - lengths)[order], lengths[order]
     # With the longest first, the sequences that reach a step are the first `running[step]`.
     running = np.searchsorted(-lengths, -np.arange(lengths.max(initial=0))).tolist()
-    previous = np.zeros(emissions.shape, dtype=np.int16)
-    best = transitions[OUTSIDE] + emissions[starts]
+    # Scores are (n_tags, n_sequences), because NumPy is slow to reduce over a short last axis.
+    history = [(transitions[OUTSIDE] + emissions[starts]).T.copy()]
     for step, count in enumerate(running[1:], start=1):
-        rows = starts[:count] + step
-        moves = best[:count, :, None] + transitions
-        previous[rows] = moves.argmax(axis=1)
-        best[:count] = moves.max(axis=1) + emissions[rows]
+        moves = history[-1][:, None, :count] + transitions[:, :, None]
+        history.append(moves.max(axis=0) + emissions[starts[:count] + step].T)
     path = np.zeros(len(emissions), dtype=np.int64)
-    tags = (best + transitions[:, OUTSIDE]).argmax(axis=1)
+    following = np.full(len(starts), OUTSIDE)
     for step, count in reversed(list(enumerate(running))):
-        rows = starts[:count] + step
-        path[rows] = tags[:count]
-        tags[:count] = previous[rows, tags[:count]]
+        following[:count] = (history[step] + transitions[:, following[:count]]).argmax(axis=0)
+        path[starts[:count] + step] = following[:count]
     return path

@@ -10,6 +10,7 @@ from spacy.training import Example
 
 from ..annotations import SCORES
 from ..decoding.decoders import Found
+from ..decoding.tags import Piece
 from ..errors import SpanieError
 from ..excerpt import Ints
 from ..schema import Schema
@@ -51,11 +52,14 @@ class FieldPipe:
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Found]) -> None:
         keys = self.schema.keys
-        groups = {key: [key] for key in keys} | self.schema.groups
+        groups = self.schema.groups
+        homes = [[key, *(name for name in groups if key in groups[name])] for key in keys]
         for doc, found in zip(docs, predictions, strict=True):
-            in_order = sorted(found)
-            for name, members in groups.items():
-                pieces = [piece for piece in in_order if keys[piece.field] in members]
+            by_name: dict[str, list[Piece]] = {name: [] for name in [*keys, *groups]}
+            for piece in sorted(found):
+                for name in homes[piece.field]:
+                    by_name[name].append(piece)
+            for name, pieces in by_name.items():
                 spans = [Span(doc, start, stop, keys[field]) for start, stop, field in pieces]
                 attrs = {SCORES: [found[piece] for piece in pieces]}
                 doc.spans[name] = SpanGroup(doc, name=name, attrs=attrs, spans=spans)
