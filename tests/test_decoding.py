@@ -102,7 +102,7 @@ def test_weighing_lets_the_pointer_settle_only_what_the_tagger_doubts():
     tags[1:3, 0] = [[0.6, 0.37, 0.01, 0.01, 0.01], [0.6, 0.01, 0.01, 0.37, 0.01]]
     scores = two_heads([(1, 3, 0), (4, 5, 1)], np.log(tags))
     assert sorted(DECODERS["tagger"](scores, Scheme(2))) == [(6, 7, 0)]
-    assert sorted(DECODERS["weighed"](scores, Scheme(2))) == [(1, 3, 0), (6, 7, 0)]
+    assert sorted(DECODERS["weighed"](scores, Scheme(2), 0.3)) == [(1, 3, 0), (6, 7, 0)]
 
 
 @pytest.mark.parametrize(("outside", "expected"), [(0.7, [(1, 3, 0)]), (0.99, [])])

@@ -189,10 +189,10 @@ def test_evaluation_against_spans_and_against_values(spanie, model, extractor, t
         )[0]
         == 0
     )
-    overall = json.loads((tmp_path / "m.json").read_text())["dev"]["overall"]
+    summary = json.loads((tmp_path / "m.json").read_text())["dev"]
+    overall, fields = summary["overall"], summary["fields"]
     assert overall["span_f"]["score"] == overall["value_f"]["score"] == pytest.approx(6 / 7)
     assert overall["first_span_f"]["score"] == pytest.approx((6 + 4 / 7) / 7)
-    fields = json.loads((tmp_path / "m.json").read_text())["dev"]["fields"]
     assert "span_r" in fields["title"] and "multi_span_r" not in fields["title"]
     assert "boundary (1)" in (tmp_path / "e.html").read_text("utf-8")
     gold = {

@@ -10,7 +10,7 @@ from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 from ..decoding.decoders import PER_WORD
 from ..errors import SpanieError
 from ..excerpt import Excerpt
-from .encoder import STRIDED, transformer_of
+from .encoder import transformer_of
 from .network import Network, NetworkShim, Parts
 
 SpanIE = Model[list[Excerpt], list[dict[str, Any]]]
@@ -76,7 +76,7 @@ def embedding_tables(model: SpanIE) -> list[torch.nn.Module]:
     """The features' tables, and the wordpiece table of an inline encoder that trains."""
     tables: list = [m for m in network_of(model).modules() if isinstance(m, torch.nn.Embedding)]
     encoder = model.get_ref("encoder")
-    if encoder.name == STRIDED and not encoder.attrs["frozen"]:
+    if not encoder.attrs["frozen"]:
         tables.append(transformer_of(encoder).transformer.get_input_embeddings())
     return tables
 

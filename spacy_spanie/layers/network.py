@@ -118,13 +118,16 @@ class Network(nn.Module):
         each = [member(vectors, feature_ids, sentences, lengths) for member in self.members]
         if self.training:
             return {name: torch.stack([own[name] for own in each], dim=-1) for name in each[0]}
-        return {name: _mean([own[name] for own in each], name == "tags") for name in each[0]}
+        return {
+            name: (_mean([own[name].exp() for own in each]) + 1e-12).log()
+            if name == "tags"
+            else _mean([own[name] for own in each])
+            for name in each[0]
+        }
 
 
-def _mean(scores: list[Tensor], are_logs: bool) -> Tensor:
+def _mean(scores: list[Tensor]) -> Tensor:
     """Adding is quicker in ONNX Runtime than stacking and reducing."""
-    if are_logs:
-        return (_mean([score.exp() for score in scores], False) + 1e-12).log()
     return sum(scores[1:], scores[0]) / len(scores)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..records.record import Record
+from ..records.writers import drafted
 
 
 def write_prelabels(path: Path, results: Iterable[tuple[Record, str]], tool: str) -> None:
@@ -15,7 +16,8 @@ def write_prelabels(path: Path, results: Iterable[tuple[Record, str]], tool: str
         content = json.dumps([_label_studio(*result) for result in ranked], ensure_ascii=False)
     else:
         content = "\n".join(json.dumps(_doccano(*result), ensure_ascii=False) for result in ranked)
-    path.write_text(content + "\n", "utf-8")
+    with drafted(path) as draft:
+        draft.write_text(content + "\n", "utf-8")
 
 
 def _spans(record: Record) -> list[tuple[str, dict[str, Any]]]:
