@@ -15,8 +15,8 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config, load_model_from_config, set_dot_to_object
 
-from spacy_spanie.runtime.evaluate import Evaluation
-from spacy_spanie.runtime.extractor import Extractor
+from spacy_spanie.extraction.extractor import Extractor
+from spacy_spanie.training.evaluate import Evaluation
 
 RECIPE = Path(__file__).parents[1] / "spacy_spanie" / "recipes" / "ja.cfg"
 STEPS = 500

@@ -13,9 +13,9 @@ import spacy
 from spacy.language import Language
 from spacy.util import load_config, load_model_from_config, set_dot_to_object
 
-from spacy_spanie.runtime import training
-from spacy_spanie.runtime.evaluate import Evaluation
-from spacy_spanie.runtime.extractor import Extractor
+from spacy_spanie.extraction.extractor import Extractor
+from spacy_spanie.training import train as training
+from spacy_spanie.training.evaluate import Evaluation
 
 from .measure import drain, seconds
 from .systems import read_split

@@ -9,12 +9,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from spacy_spanie.corpus.bidding import read_bidding
 from spacy_spanie.corpus.convert import resolve_fields
+from spacy_spanie.corpus.formats.workbooks import read_bidding
 from spacy_spanie.documents.document import Document
 from spacy_spanie.evaluation.metrics import f_score
-from spacy_spanie.records.record import Record, build_record
-from spacy_spanie.runtime.extractor import Extractor
+from spacy_spanie.extraction.extractor import Extractor
+from spacy_spanie.records.build import build_record
+from spacy_spanie.records.record import Record
 from spacy_spanie.schema import Schema
 from spacy_spanie.text import squeeze
 

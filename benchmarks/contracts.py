@@ -13,9 +13,9 @@ from pathlib import Path
 from spacy.training import Example
 from spacy.util import load_config, load_model_from_config
 
-from spacy_spanie.corpus.cuad import read_cuad
-from spacy_spanie.runtime.evaluate import Evaluation
-from spacy_spanie.runtime.extractor import Extractor
+from spacy_spanie.corpus.datasets.cuad import read_cuad
+from spacy_spanie.extraction.extractor import Extractor
+from spacy_spanie.training.evaluate import Evaluation
 
 from .measure import peak_megabytes, seconds
 from .systems import read_split

@@ -93,9 +93,9 @@ def time_plumbing(model: str, pdfs: list[Path], folder: Path) -> None:
     """Everything but the model, on one core."""
     from spacy_spanie.annotations import scored_mentions
     from spacy_spanie.documents.sources import Source
-    from spacy_spanie.records.record import build_record
+    from spacy_spanie.extraction.extractor import Extractor
+    from spacy_spanie.records.build import build_record
     from spacy_spanie.records.writers import WRITERS
-    from spacy_spanie.runtime.extractor import Extractor
 
     extractor = Extractor(model)
     schema = extractor.schema

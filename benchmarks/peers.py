@@ -34,7 +34,7 @@ from thinc.api import (
 from spacy_spanie.annotations import Mention
 from spacy_spanie.corpus.convert import blank
 from spacy_spanie.corpus.labelled import read_docs
-from spacy_spanie.layers.vocabulary import prune_vocabulary
+from spacy_spanie.model.vocabulary import prune_vocabulary
 from spacy_spanie.pipeline.factory import DEFAULTS
 
 EMPTY_SHARE = 0.2

@@ -127,8 +127,6 @@ def levers(model: Path, dev: Path) -> dict[str, Figures]:
     """The default model with its speed-ups switched on one after another."""
     from spacy.lang.ja import JapaneseTokenizer
 
-    from spacy_spanie.runtime.export import compile_pipe
-
     nlp, records = _load(model)[0], read_split(dev)
     pipe, lean, rows = nlp.get_pipe("spanie_ner"), nlp.tokenizer, {}
     nlp.tokenizer = JapaneseTokenizer(nlp.vocab)
@@ -147,7 +145,7 @@ def levers(model: Path, dev: Path) -> dict[str, Figures]:
     for name, setting in steps.items():
         setattr(*setting)
         rows[name] = measure()
-    compile_pipe(pipe, int8=True)
+    pipe.compile(int8=True)
     return rows | {"+ int8": measure()}
 
 
@@ -179,8 +177,7 @@ def _repeat_fields(pipe: Any, times: int) -> None:
     """Copies of the trained heads, so that the added fields find as many spans as real ones."""
     import torch
 
-    from spacy_spanie.layers.architecture import network_of, shim_of
-    from spacy_spanie.runtime.export import compile_pipe
+    from spacy_spanie.model.architecture import network_of, shim_of
     from spacy_spanie.schema import Schema
 
     state, shim = network_of(pipe.model).state_dict(), shim_of(pipe.model)
@@ -192,4 +189,4 @@ def _repeat_fields(pipe: Any, times: int) -> None:
         if k.split(".")[2] in ("pointer", "tagger")
     }
     network_of(pipe.model).load_state_dict(state | heads)
-    compile_pipe(pipe)
+    pipe.compile()

@@ -8,12 +8,12 @@ __all__ = ["Extractor", "SpanieError", "extract", "glossary", "render", "write"]
 
 # Imported on first use, so that the command and the file readers start without PyTorch.
 _HOMES = {
-    "Extractor": "runtime.extractor",
+    "Extractor": "extraction.extractor",
     "SpanieError": "errors",
-    "extract": "runtime.extractor",
+    "extract": "extraction.extractor",
     "glossary": "acronyms.glossary",
-    "render": "records.notebook",
-    "write": "runtime.batch",
+    "render": "review.notebook",
+    "write": "extraction.batch",
 }
 
 

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 SCORES = "scores"  # in `SpanGroup.attrs`: one probability a span
 MOVED = "moved"  # in `SpanGroup.attrs`: [start, end, labelled start, labelled end] of each
 UNSURE = "unsure"  # in `SpanGroup.attrs`: character ranges that may or may not be the field
+ANSWERS = "answers"  # in `Doc.user_data`: a sheet's values for the document, by key
 
 
 class Mention(NamedTuple):
@@ -16,6 +17,27 @@ class Mention(NamedTuple):
     start: int
     end: int
     key: str
+
+
+class Answer(NamedTuple):
+    """A value in a sheet, and every place that spells it. It may have none."""
+
+    value: str | int | float  # typed, or as the sheet spells it
+    places: list[tuple[int, int]]
+
+
+# A field without a value has an empty list. A field that the sheet does not have is left out.
+Answers = dict[str, list[Answer]]
+
+
+def answers_of(doc: Doc) -> Answers | None:
+    """The sheet's values, or None for a document that was labelled with offsets."""
+    if ANSWERS not in doc.user_data:
+        return None
+    return {
+        key: [Answer(value, [(start, end) for start, end in places]) for value, places in answers]
+        for key, answers in doc.user_data[ANSWERS].items()
+    }
 
 
 def text_of(doc: Doc) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -12,7 +12,9 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from .errors import SpanieError
 from .text import decode, fold, heading_key
 
-FieldType = Literal["text", "year", "date", "datetime", "phone", "money", "number", "duration"]
+FieldType = Literal[
+    "text", "year", "date", "datetime", "phone", "money", "number", "percent", "duration", "choice"
+]
 DateOrder = Literal["DMY", "MDY"]
 FIELD_TYPES: tuple[str, ...] = get_args(FieldType)
 BUNDLED = Path(__file__).parent / "schemas"
@@ -23,7 +25,7 @@ def key_for(label: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", fold(label).lower())) or label
 
 
-@with_config(ConfigDict(extra="forbid"))
+@with_config(ConfigDict(extra="forbid", coerce_numbers_to_str=True))
 @dataclass(frozen=True)
 class Field:
     """One thing to extract. `label` is its name in label files and for readers."""
@@ -34,15 +36,21 @@ class Field:
     group: str | None = None
     description: str = ""
     wraps: bool = True  # spans with only whitespace between them are one value
+    many: bool = True  # False: one value a document
+    required: bool = False  # a blank is flagged
+    not_before: str | None = None  # a date before that field's is flagged
+    choices: tuple[str, ...] = ()  # the values of a `choice` field
 
 
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Schema:
-    """Fields in output order. `date_order` settles dates such as 03/04/2020."""
+    """Fields in output order. The other settings settle spellings that could mean two things."""
 
     fields: tuple[Field, ...]
-    date_order: DateOrder | None = None
+    date_order: DateOrder | None = None  # for 03/04/2020
+    decimal_mark: Literal[".", ","] | None = None  # for 1.250
+    currency: str | None = None  # an ISO code, for a bare $ and for amounts without a sign
 
     def __post_init__(self) -> None:
         if not self.fields:
@@ -53,6 +61,19 @@ class Schema:
                 raise SpanieError("A field's key or group is blank. Give it a name.")
             if names.count(name) > 1:
                 raise SpanieError(f"{name!r} names two fields or groups. Rename one.")
+        if self.currency and not re.fullmatch("[A-Z]{3}", self.currency):
+            raise SpanieError(f"The currency {self.currency!r} is no ISO code, such as USD.")
+        dated = {field.key for field in self.fields if field.type in ("date", "datetime")}
+        for field in self.fields:
+            if (field.type == "choice") != bool(field.choices):
+                raise SpanieError(f"{field.key!r} needs both `type: choice` and `choices`.")
+            if len(set(field.choices)) < len(field.choices):
+                raise SpanieError(f"{field.key!r} lists a choice twice. Remove one.")
+            if field.not_before and not {field.key, field.not_before} <= dated:
+                raise SpanieError(
+                    f"`not_before` compares dates, so {field.key!r} and {field.not_before!r} "
+                    "must both be fields of type date or datetime."
+                )
 
     @property
     def keys(self) -> list[str]:
@@ -79,12 +100,12 @@ class Schema:
         return next(exact, None) or next(alike, None)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"fields": [asdict(field) for field in self.fields], "date_order": self.date_order}
+        return TypeAdapter(Schema).dump_python(self, mode="json")
 
     def save(self, path: Path) -> None:
-        path.write_text(
-            yaml.safe_dump(self.to_dict(), allow_unicode=True, sort_keys=False), "utf-8"
-        )
+        """Write YAML, without the settings that are at their defaults."""
+        settings = TypeAdapter(Schema).dump_python(self, mode="json", exclude_defaults=True)
+        path.write_text(yaml.safe_dump(settings, allow_unicode=True, sort_keys=False), "utf-8")
 
     @classmethod
     def from_dict(cls, data: object) -> Self:

@@ -37,6 +37,11 @@ def squeeze(text: str) -> str:
     return "".join(fold(text).split())
 
 
+def letters_and_digits(text: str) -> str:
+    """What is left of a text without case, width, spacing and punctuation. & is "and"."""
+    return re.sub(r"[\W_]", "", fold(text).casefold().replace("&", "and"))
+
+
 def heading_key(name: str) -> str:
     """What is left of a tag or column name without case, spacing and required-field stars."""
     return re.sub(r"[*_\-]", "", squeeze(name)).casefold()

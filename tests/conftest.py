@@ -12,7 +12,6 @@ from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from spacy_spanie import Extractor
 from spacy_spanie.corpus.samples.files import write_pdf
-from spacy_spanie.runtime.export import compile_pipe
 
 from . import toy
 
@@ -111,7 +110,7 @@ def model(tmp_path_factory, encoder, schema_file):
     for example in train * 5:
         nlp.update([example], sgd=optimizer, drop=0.1)
         optimizer.step_schedules()
-    compile_pipe(nlp.get_pipe("spanie_ner"))
+    nlp.get_pipe("spanie_ner").compile()
     folder = tmp_path_factory.mktemp("model")
     nlp.to_disk(folder)
     return folder

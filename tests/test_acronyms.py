@@ -13,8 +13,8 @@ from spacy_spanie import SpanieError, glossary
 from spacy_spanie.acronyms.clues import ALIGNMENT_CLUES, PAPER_CLUES
 from spacy_spanie.acronyms.rule import match_acronyms
 from spacy_spanie.annotations import Mention
+from spacy_spanie.corpus.datasets.sdu import read_sentences
 from spacy_spanie.corpus.labelled import Labelled, read_docs
-from spacy_spanie.corpus.sdu import read_sentences
 from spacy_spanie.evaluation.metrics import count_spans, macro_metrics
 from spacy_spanie.excerpt import Excerpt
 

@@ -2,8 +2,8 @@ import json
 
 import psutil
 
-from spacy_spanie.runtime.batch import Batch, write_batch
-from spacy_spanie.runtime.cluster import ClusterExtractor
+from spacy_spanie.extraction.batch import Batch, write_batch
+from spacy_spanie.extraction.cluster import ClusterExtractor
 
 from . import toy
 

@@ -12,10 +12,9 @@ from spacy.training.loop import train
 from spacy_spanie import Extractor, SpanieError
 from spacy_spanie.annotations import scored_mentions
 from spacy_spanie.corpus.convert import write_corpus
-from spacy_spanie.layers.architecture import shim_of
-from spacy_spanie.runtime import training
-from spacy_spanie.runtime.export import compile_pipe
+from spacy_spanie.model.architecture import shim_of
 from spacy_spanie.schema import Schema
+from spacy_spanie.training import train as training
 
 from . import toy
 
@@ -70,7 +69,7 @@ def test_xlnet_trains_on_all_its_layers_and_compiles(name, xlnet, corpus, tmp_pa
     assert type(encoder.layers[0].transformer).__name__ == "XLNetModel"
     assert encoder.get_dim("nO") == 2 * 16
     expected = pipe.boundaries(doc)
-    compile_pipe(pipe)
+    pipe.compile()
     assert np.allclose(pipe.boundaries(doc), expected, rtol=1e-3)
 
 

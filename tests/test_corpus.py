@@ -15,8 +15,8 @@ from spacy.tokens import DocBin
 from spacy_spanie.annotations import Mention, mentions
 from spacy_spanie.corpus.augment import augment, wrap_lines
 from spacy_spanie.corpus.convert import hold_out, write_corpus
-from spacy_spanie.corpus.cuad import read_cuad
-from spacy_spanie.corpus.formats import read_labels
+from spacy_spanie.corpus.datasets.cuad import read_cuad
+from spacy_spanie.corpus.formats.choose import read_labels
 from spacy_spanie.corpus.labelled import Labelled, read_docs
 from spacy_spanie.corpus.reader import create_reader
 from spacy_spanie.corpus.samples.files import GENERATORS, write_sample

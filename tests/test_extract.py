@@ -12,9 +12,9 @@ from pyarrow.parquet import read_table
 
 from spacy_spanie import write
 from spacy_spanie.documents.document import Document
-from spacy_spanie.records.record import build_record
+from spacy_spanie.extraction.batch import Batch, write_batch
+from spacy_spanie.records.build import build_record
 from spacy_spanie.records.writers import WRITERS, drafted
-from spacy_spanie.runtime.batch import Batch, write_batch
 from spacy_spanie.schema import Field, Schema
 
 from . import toy
@@ -48,7 +48,9 @@ def test_a_record_has_values_spans_and_boxes(extractor, pdf):
     assert [(s["start"], s["end"], s["value"], s["boxes"][0]["page"]) for s in title["spans"]] == [
         (start, end, 0, 2)
     ]
-    assert record["fields"]["absent"] == {"values": [], "scores": [], "spans": []}
+    assert record["fields"]["absent"] == {
+        key: [] for key in ("values", "scores", "spans", "flags", "alternatives")
+    }
 
 
 def test_bad_files_give_error_records_and_the_rest_go_on(spanie, model, folder):
@@ -152,7 +154,8 @@ def test_xlsx_has_typed_cells_marks_and_no_formulas(written):
 
 def test_parquet_keeps_the_record(written):
     first, second = read_table(written(".parquet")).to_pylist()
-    assert first["fields"] == read_jsonl(written(".jsonl").read_text("utf-8"))[0]["fields"]
+    fields = read_jsonl(written(".jsonl").read_text("utf-8"))[0]["fields"]
+    assert first["fields"] == {key: entry | {"absent": None} for key, entry in fields.items()}
     assert second["error"] == "bad"
 
 

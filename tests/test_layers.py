@@ -13,12 +13,12 @@ from transformers import AutoTokenizer
 
 from spacy_spanie.decoding.tags import Piece, Scheme
 from spacy_spanie.excerpt import Excerpt, Gap
-from spacy_spanie.layers.context import BiLSTM
-from spacy_spanie.layers.crf import crf_loss
-from spacy_spanie.layers.heads import Pointer, Tagger
-from spacy_spanie.layers.losses import BoundaryWeights, Gold, joint_loss, pointer_loss, tagger_loss
-from spacy_spanie.layers.vocabulary import choose_pieces
-from spacy_spanie.layers.wordpieces import Windows, split_words
+from spacy_spanie.model.context import BiLSTM
+from spacy_spanie.model.crf import crf_loss
+from spacy_spanie.model.heads import Pointer, Tagger
+from spacy_spanie.model.losses import BoundaryWeights, Gold, joint_loss, pointer_loss, tagger_loss
+from spacy_spanie.model.vocabulary import choose_pieces
+from spacy_spanie.model.wordpieces import Windows, split_words
 
 from .test_decoding import path_score, seeds
 

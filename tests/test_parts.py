@@ -12,11 +12,10 @@ from thinc.api import Adam
 from spacy_spanie import Extractor, SpanieError
 from spacy_spanie.annotations import mentions, scored_mentions
 from spacy_spanie.excerpt import Excerpt
-from spacy_spanie.layers import encoder as encoders
-from spacy_spanie.layers.adversary import with_adversary
-from spacy_spanie.layers.architecture import network_of
-from spacy_spanie.layers.borrowed import PosFeatures, VectorFeatures
-from spacy_spanie.runtime.export import compile_pipe
+from spacy_spanie.model import encoder as encoders
+from spacy_spanie.model.adversary import with_adversary
+from spacy_spanie.model.architecture import network_of
+from spacy_spanie.model.borrowed import PosFeatures, VectorFeatures
 
 from . import toy
 
@@ -52,7 +51,7 @@ def test_every_feature_and_the_span_head_learn_japanese_fields(encoder, tmp_path
     record = toy.notice(50, 0)
     expected = scored_mentions(nlp(record.text), pipe.labels)
     assert len(expected.keys() & set(record.mentions)) >= len(record.mentions) - 2
-    compile_pipe(pipe)
+    pipe.compile()
     nlp.to_disk(tmp_path)
     compiled = scored_mentions(spacy.load(tmp_path)(record.text), pipe.labels)
     assert compiled == pytest.approx(expected, abs=1e-3)

@@ -16,9 +16,8 @@ from thinc.api import Adam
 
 from spacy_spanie import SpanieError, render
 from spacy_spanie.annotations import mentions, scored_mentions, text_of
-from spacy_spanie.layers.architecture import network_of
-from spacy_spanie.layers.encoder import transformer_of
-from spacy_spanie.runtime.export import compile_pipe
+from spacy_spanie.model.architecture import network_of
+from spacy_spanie.model.encoder import transformer_of
 
 from . import toy
 
@@ -165,7 +164,7 @@ def test_other_parts_train_and_compile(encoder, parts):
     optimizer, pipe = Adam(0.01), nlp.get_pipe("spanie_ner")
     losses = [nlp.update(examples, sgd=optimizer)["spanie_ner"] for _ in range(8)]
     assert losses[-1] < losses[0]
-    compile_pipe(pipe, int8=True)
+    pipe.compile(int8=True)
     passage = pipe._lessons(examples[0])[0][0]
     compiled = pipe.compiled.predict(passage)
     for name, expected in pipe.model.predict([passage])[0].items():

@@ -11,7 +11,7 @@ import uvicorn
 from playwright.sync_api import expect
 
 from spacy_spanie.documents import limits
-from spacy_spanie.runtime.server import create_app
+from spacy_spanie.server.app import create_app
 
 from . import toy
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spacy_spanie.corpus.samples.markup import Dice, parse
 from spacy_spanie.corpus.samples.style import Style
 from spacy_spanie.documents.document import Document
-from spacy_spanie.records.record import build_record
+from spacy_spanie.records.build import build_record
 from spacy_spanie.schema import FIELD_TYPES, Field, Schema
 
 
@@ -179,7 +179,7 @@ PARTS = [
 ]
 
 
-@pytest.mark.parametrize("kind", FIELD_TYPES)
+@pytest.mark.parametrize("kind", [kind for kind in FIELD_TYPES if kind != "choice"])
 @given(
     st.lists(st.sampled_from(PARTS)).map("".join)
     | st.text(st.characters(exclude_characters="【】⟦⟧"))

@@ -22,9 +22,9 @@ def glossary(
     from ..acronyms.glossary import Definition, definitions, require_fields
     from ..annotations import Mention
     from ..errors import SpanieError
+    from ..extraction.batch import Batch
+    from ..extraction.extractor import Extractor
     from ..records.writers import drafted, to_json_line, write_rows
-    from ..runtime.batch import Batch
-    from ..runtime.extractor import Extractor
 
     if output and output.suffix.lower() != ".csv":
         raise SpanieError(f"Cannot write {output}. End its name with .csv.")
@@ -60,8 +60,8 @@ def predict_sdu(
     gpu_id: GpuId = -1,
 ) -> None:
     """Write predictions in the SDU task's format, for a file or for a folder's dev and test."""
-    from ..corpus.sdu import bio_tags, files_to_predict, read_sentences
-    from ..runtime.extractor import Extractor
+    from ..corpus.datasets.sdu import bio_tags, files_to_predict, read_sentences
+    from ..extraction.extractor import Extractor
 
     files, extractor = files_to_predict(source), Extractor(model, gpu_id=gpu_id)
     folder.mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,7 @@ def init(
     documents: Documents = None,
 ) -> None:
     """Write a spaCy project that trains and packages a model for your own fields."""
-    from ..runtime.project import create_project
+    from ..training.project import create_project
 
     create_project(folder, data=data, sample=sample, lang=lang, dev=dev, documents=documents)
     echo(f"Check the types in {folder / 'schema.yml'}, then: spacy project run train {folder}")
@@ -55,7 +55,7 @@ def convert_cuad(
 ) -> None:
     """Convert the CUAD contracts to a corpus."""
     from ..corpus.convert import write_corpus
-    from ..corpus.cuad import read_cuad
+    from ..corpus.datasets.cuad import read_cuad
 
     report = write_corpus(*read_cuad(source, small=subset == "small"), "en", corpus)
     echo("\n".join(line for line in report if ": moved: " not in line))
@@ -68,7 +68,7 @@ def convert_sdu(
 ) -> None:
     """Convert the SDU acronym task's sentences to a corpus, in their given tokens."""
     from ..corpus.convert import resolve_fields, write_corpus
-    from ..corpus.sdu import read_sdu
+    from ..corpus.datasets.sdu import read_sdu
     from ..schema import Schema
 
     splits = read_sdu(source)
@@ -97,6 +97,6 @@ def fetch(
     archive: Annotated[Path, Argument(help="Where to keep the download.")],
 ) -> None:
     """Download and unzip a public corpus, unless FOLDER already holds it."""
-    from ..corpus.fetch import fetch as fetch_corpus
+    from ..corpus.datasets.fetch import fetch as fetch_corpus
 
     fetch_corpus(url, folder, archive)

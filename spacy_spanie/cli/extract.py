@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Exit, Option, echo
 
@@ -31,10 +31,11 @@ def extract(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
+    from ..extraction.batch import Batch, write_batch
+    from ..extraction.cluster import ClusterExtractor
+    from ..extraction.extractor import Extractor
+    from ..records.record import Record
     from ..records.writers import to_json_line
-    from ..runtime.batch import Batch, write_batch
-    from ..runtime.cluster import ClusterExtractor
-    from ..runtime.extractor import Extractor
     from .tables import print_record
 
     batch = Batch(paths, output)
@@ -57,7 +58,7 @@ def extract(
     )
     task, failures = progress.add_task("Extracting", total=batch.count), 0
 
-    def on_record(record: dict[str, Any]) -> None:
+    def on_record(record: Record) -> None:
         nonlocal failures
         progress.advance(task)
         if "error" in record:
@@ -90,10 +91,10 @@ def prelabel(
     gpu_id: GpuId = -1,
 ) -> None:
     """Write predictions for people to correct, the least sure documents first."""
+    from ..corpus.formats.prelabel import write_prelabels
     from ..errors import SpanieError
-    from ..runtime.batch import Batch
-    from ..runtime.extractor import Extractor
-    from ..runtime.prelabel import write_prelabels
+    from ..extraction.batch import Batch
+    from ..extraction.extractor import Extractor
 
     if output.exists():
         raise SpanieError(f"{output} exists, and may hold labels. Write to a new file.")
@@ -121,6 +122,6 @@ def serve(
     from ..errors import needs_extra
 
     with needs_extra("serve"):
-        from ..runtime.server import serve as run_server
+        from ..server.app import serve as run_server
 
     run_server(model, host=host, port=port, token=token, gpu_id=gpu_id)

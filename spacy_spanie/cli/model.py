@@ -21,7 +21,7 @@ def train(
     """Run `spacy train`, then `finish`. Overrides such as --system.seed 1 are passed on."""
     from spacy.cli._util import parse_config_overrides
 
-    from ..runtime import training
+    from ..training import train as training
 
     training.train(config, corpus, output, gpu_id, parse_config_overrides(context.args))
 
@@ -32,7 +32,7 @@ def finish(
     int8: Annotated[bool, Option("--int8", help="Quantise the encoder.")] = False,
 ) -> None:
     """Compile a model for ONNX Runtime and calibrate its scores, in place."""
-    from ..runtime import training
+    from ..training import train as training
 
     training.finish(model, dev, int8=int8)
 
@@ -55,9 +55,10 @@ def evaluate(
 ) -> None:
     """Print every metric by field, with intervals. A corpus folder's dev and test are scored."""
     from ..errors import SpanieError
+    from ..extraction.extractor import Extractor
     from ..pipeline.component import SpanieNer
-    from ..runtime.evaluate import Evaluation
-    from ..runtime.extractor import Extractor
+    from ..review.errors import write_errors
+    from ..training.evaluate import Evaluation
     from .tables import print_summary
 
     files = [data / "dev.spacy", *sorted(data.glob("*test.spacy"))] if data.is_dir() else [data]
@@ -75,7 +76,7 @@ def evaluate(
         summaries[file.stem] = evaluation.tally.summary()
         print_summary(file.stem, summaries[file.stem])
         if errors and file == files[0]:
-            evaluation.mistakes.write(errors)
+            write_errors(errors, evaluation.mistakes)
     if output:
         output.write_text(json.dumps(summaries, indent=1))
 
@@ -88,7 +89,7 @@ def package(
     install: Annotated[bool, Option("--install", help="Install the wheel here.")] = False,
 ) -> None:
     """Build a model into a wheel."""
-    from ..runtime import packaging
+    from ..training import packaging
 
     wheel = packaging.build_wheel(model, folder, json.loads(meta.read_bytes()), metrics)
     if install:

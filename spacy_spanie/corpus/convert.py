@@ -12,7 +12,7 @@ from ..annotations import Mention
 from ..errors import SpanieError
 from ..schema import Field, Schema, key_for
 from ..text import squeeze
-from .formats import read_labels
+from .formats.choose import read_labels
 from .labelled import Labelled
 
 Splits = dict[str, list[Labelled]]

@@ -12,7 +12,17 @@ from spacy.tokens import Doc, DocBin, Span, SpanGroup
 from spacy.util import get_words_and_spaces
 from spacy.vocab import Vocab
 
-from ..annotations import MOVED, UNSURE, Mention, mentions, text_of, unsure_mentions
+from ..annotations import (
+    ANSWERS,
+    MOVED,
+    UNSURE,
+    Answers,
+    Mention,
+    answers_of,
+    mentions,
+    text_of,
+    unsure_mentions,
+)
 from ..errors import SpanieError
 
 SOURCE = "source"  # in `Doc.user_data`
@@ -29,6 +39,7 @@ class Labelled:
     unsure: list[Mention] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     tokens: list[str] | None = None
+    answers: Answers | None = None  # from a sheet; `mentions` then holds each one's likeliest place
 
     @classmethod
     def from_doc(cls, doc: Doc) -> Self:
@@ -36,7 +47,7 @@ class Labelled:
         source = doc.user_data.get(SOURCE, "")
         tokens = [token.text for token in doc] if doc.user_data.get(GIVEN_TOKENS) else None
         unsure = unsure_mentions(doc, keys)
-        return cls(source, text_of(doc), mentions(doc, keys), unsure, tokens=tokens)
+        return cls(source, text_of(doc), mentions(doc, keys), unsure, [], tokens, answers_of(doc))
 
     def make_doc(self, nlp: Language) -> Doc:
         """The text in its given tokens, or else in the pipeline's."""
@@ -51,6 +62,8 @@ class Labelled:
         words = np.flatnonzero(table[:, 2] == 0)
         starts, ends = table[words, 0], table[words, 0] + table[words, 1]
         doc.user_data[SOURCE] = self.source
+        if self.answers is not None:
+            doc.user_data[ANSWERS] = {k: list(map(tuple, each)) for k, each in self.answers.items()}
         for key in sorted({mention.key for mention in self.mentions + self.unsure}):
             ranges = [[start, end] for start, end, other in self.unsure if other == key]
             doc.spans[key] = SpanGroup(doc, name=key, attrs={UNSURE: ranges} if ranges else {})

@@ -13,7 +13,7 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 
 from .augment import augment
-from .formats import read_labels
+from .formats.choose import read_labels
 from .labelled import Labelled, read_docs
 
 

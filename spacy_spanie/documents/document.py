@@ -12,6 +12,12 @@ class Document:
     warnings: list[str] = field(default_factory=list)
     # For a PDF, a row a character: page, left, top, right, bottom. Whitespace is on page 0.
     places: np.ndarray | None = None
+    recognised: list[int] = field(default_factory=list)  # the pages that OCR read
+    unread: list[int] = field(default_factory=list)  # the pages whose content could not be read
+
+    def certainty(self, start: int, end: int) -> float:
+        """The factor on the score of a value that these characters spell."""
+        return 1.0
 
     def boxes(self, start: int, end: int) -> list[dict[str, Any]]:
         """One box for each line of a character range, in points from the page's top left."""

@@ -1,8 +1,8 @@
-"""The documents in some files and folders. A JSONL file holds one a line."""
+"""Where a document comes from. A JSONL file holds one a line."""
 
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from ..errors import SpanieError
 from ..text import decode
 from . import limits
 from .document import Document
-from .formats import READERS, checked, read_document
+from .formats import checked, read_document
 from .sandbox import Sandbox
 
 PLAIN = (".txt", ".md")  # no library parses these, so they need no sandbox
@@ -24,7 +24,8 @@ class Source:
     content: Path | bytes | str | SpanieError
     id: object = None  # a JSONL line's own
 
-    def read(self, sandbox: Sandbox) -> Document:
+    def read(self, sandbox: Sandbox, lang: str | None = None) -> Document:
+        """`lang` is the language that a scan is expected in."""
         if isinstance(self.content, SpanieError):
             raise self.content
         if isinstance(self.content, str):
@@ -38,23 +39,6 @@ class Source:
             return self.content
         assert isinstance(self.content, Path)
         return _read_file(self.content)
-
-
-def find_sources(
-    paths: Iterable[str | Path], on_skip: Callable[[Path], object] = lambda _: None
-) -> Iterator[Source]:
-    for path in find_files(paths, on_skip):
-        yield from sources_in(path)
-
-
-def find_files(paths: Iterable[str | Path], on_skip: Callable[[Path], object]) -> Iterator[Path]:
-    """Each file once. Folders are walked in order, without hidden files and Office's locks."""
-    seen = set()
-    for path in map(Path, paths):
-        for file in _walk(path, on_skip) if path.is_dir() else [path]:
-            if (name := str(file.absolute())) not in seen:
-                seen.add(name)
-                yield file
 
 
 def sources_in(path: Path) -> Iterator[Source]:
@@ -72,18 +56,6 @@ def sources_in(path: Path) -> Iterator[Source]:
     for number, line in enumerate(io.StringIO(text, newline=None), start=1):
         if line.strip():
             yield _parse_line(f"{name}:{number}", line)
-
-
-def _walk(folder: Path, on_skip: Callable[[Path], object]) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")):
-            continue
-        if path.is_dir() and not path.is_symlink():
-            yield from _walk(path, on_skip)
-        elif path.suffix.lower() in (*READERS, ".jsonl"):
-            yield path
-        else:
-            on_skip(path)
 
 
 def _read_file(path: Path) -> bytes:

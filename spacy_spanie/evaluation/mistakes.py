@@ -1,11 +1,10 @@
 """A model's mistakes, sorted by kind, with gold and prediction side by side."""
 
 from collections.abc import Collection
-from pathlib import Path
 from typing import Any
 
 from ..annotations import Mention
-from ..records.pages import TEMPLATES
+from ..records.record import Entry
 
 KINDS = ("boundary", "missed", "spurious", "screened out", "wrong value")
 CONTEXT = 40  # characters
@@ -43,17 +42,11 @@ class Mistakes:
             if mention not in explained:
                 add("spurious", [], [mention])
 
-    def add_value(
-        self, source: str, text: str, key: str, entry: dict[str, Any], gold: list
-    ) -> None:
+    def add_value(self, source: str, text: str, key: str, entry: Entry, gold: list) -> None:
         """A field whose values are not the gold ones, where the gold has no offsets."""
         ours = [_in_context(text, span["start"], span["end"]) for span in entry["spans"]]
         kind = "spurious" if not gold else "wrong value" if entry["values"] else "missed"
         self._add(kind, source, key, [("", str(value), "") for value in gold], ours)
-
-    def write(self, path: Path) -> None:
-        errors = {kind: rows for kind, rows in self.rows.items() if rows}
-        path.write_text(TEMPLATES.get_template("errors.html").render(errors=errors), "utf-8")
 
     def _add(self, kind: str, source: str, key: str, gold: list, predicted: list) -> None:
         self.rows[kind].append({"source": source, "key": key, "gold": gold, "predicted": predicted})

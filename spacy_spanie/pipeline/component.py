@@ -31,10 +31,11 @@ from ..decoding.tags import Piece
 from ..errors import SpanieError
 from ..evaluation.calibration import calibrate
 from ..excerpt import Excerpt, Floats, Gap, Ints
-from ..layers.adversary import with_adversary
-from ..layers.architecture import SpanIE, embedding_tables, network_of, shim_of
-from ..layers.compiled import CompiledModel
-from ..layers.encoder import STRIDED
+from ..model.adversary import with_adversary
+from ..model.architecture import SpanIE, embedding_tables, network_of, shim_of
+from ..model.compiled import CompiledModel
+from ..model.encoder import STRIDED
+from ..model.export import compile_model
 from ..schema import Field, Schema
 from .fields import FieldPipe
 from .gold import gold_in, likely_answers, schema_for
@@ -263,6 +264,10 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self.model.get_ref("encoder").finish_update(encoder_sgd)
         shim_of(self.model).finish_update(head_sgd)
         self.compiled = self.cfg["calibration"] = None  # both belong to the old weights
+
+    def compile(self, *, int8: bool = False) -> None:
+        """Export the present weights to ONNX. The graphs are saved and loaded with the pipe."""
+        self.compiled = compile_model(self.model, self.vocab, int8=int8)
 
     # Serialization
 

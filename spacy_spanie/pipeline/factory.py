@@ -7,7 +7,7 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Config, Model
 
-from ..layers import borrowed, context, features, heads, listener, spelling  # noqa: F401
+from ..model import borrowed, context, features, heads, listener, spelling  # noqa: F401
 from . import rule, scorer, vote  # noqa: F401
 from .component import SpanieNer
 from .screen import configure_screen

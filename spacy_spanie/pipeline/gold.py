@@ -8,7 +8,7 @@ from ..annotations import Mention, mentions, unsure_mentions
 from ..decoding.tags import Piece
 from ..errors import SpanieError
 from ..excerpt import Excerpt
-from ..layers.losses import Gold
+from ..model.losses import Gold
 from ..schema import Schema
 
 

@@ -1,1 +1,1 @@
-"""Typed values, records and their writers."""
+"""The record, its checks and its writers."""

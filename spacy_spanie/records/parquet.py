@@ -10,6 +10,7 @@ from ..schema import Schema
 from .record import Record
 
 ROW_GROUP = 1000
+REALS = ("number", "percent")
 
 
 def write_parquet(path: Path, records: Iterable[Record], schema: Schema) -> None:
@@ -21,17 +22,16 @@ def write_parquet(path: Path, records: Iterable[Record], schema: Schema) -> None
     box = pa.struct({"page": whole} | dict.fromkeys(("left", "top", "right", "bottom"), real))
     place = {"text": text, "start": whole, "end": whole}
     span = pa.struct(place | {"score": real, "value": whole, "boxes": pa.list_(box)})
-    fields = {
-        field.key: pa.struct(
-            {
-                "values": pa.list_({"year": whole, "number": real}.get(field.type, text)),
-                "scores": pa.list_(real),
-                "spans": pa.list_(span),
-            }
+    fields = {}
+    for field in schema.fields:
+        value = real if field.type in REALS else whole if field.type == "year" else text
+        alternative = pa.struct({"value": value, "score": real, "spans": pa.list_(span)})
+        lists = {"values": value, "scores": real, "spans": span, "flags": text}
+        lists["alternatives"] = alternative
+        fields[field.key] = pa.struct(
+            {name: pa.list_(item) for name, item in lists.items()} | {"absent": real}
         )
-        for field in schema.fields
-    }
-    notes = {"error": text, "warnings": pa.list_(text)}
+    notes = {"error": text, "warnings": pa.list_(text), "recognised_pages": pa.list_(whole)}
     columns = pa.schema({"source": text, "id": text} | notes | {"fields": pa.struct(fields)})
     rows = (_as_row(record, schema) for record in records)
     with ParquetWriter(path, columns) as writer:
@@ -44,7 +44,9 @@ def _as_row(record: Record, schema: Schema) -> Record:
     if not isinstance(record.get("id", ""), str):
         record["id"] = json.dumps(record["id"])
     for field in schema.fields:
-        if field.type == "number" and "fields" in record:
+        if field.type in REALS and "fields" in record:
             entry = record["fields"][field.key]
             entry["values"] = list(map(float, entry["values"]))
+            for alternative in entry["alternatives"]:
+                alternative["value"] = float(alternative["value"])
     return record

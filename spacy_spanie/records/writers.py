@@ -4,7 +4,7 @@ import csv
 import datetime as dt
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -14,7 +14,7 @@ from ..errors import SpanieError
 from ..schema import Field, Schema
 from ..text import fold
 from .parquet import write_parquet
-from .record import Record, is_doubtful
+from .record import Place, Record, is_doubtful
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 MAX_CELL_CHARACTERS = 32_767  # Excel's
@@ -33,7 +33,7 @@ def drafted(output: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def to_json_line(record: Record) -> bytes:
+def to_json_line(record: Mapping[str, object]) -> bytes:
     return json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
 
 
@@ -101,7 +101,7 @@ def _csv_cell(field: Field, record: Record) -> str | int | float:
     return values[0] if len(values) == 1 else "\n".join(map(str, values))
 
 
-def _grouped(number: str, spans: list[dict[str, Any]]) -> str:
+def _grouped(number: str, spans: list[Place]) -> str:
     """A phone number with hyphens where the document has breaks, or Excel drops its first 0."""
     text = fold(" ".join(span["text"] for span in spans))
     written = re.search(r"\D{0,3}".join(map(re.escape, number)), text)

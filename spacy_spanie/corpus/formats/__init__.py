@@ -1,0 +1,1 @@
+"""Each label format's reader, beside its writer."""

@@ -1,0 +1,58 @@
+"""Choosing the reader for a file or folder of labels."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy.vocab import Vocab
+
+from ...annotations import Mention, unsure_mentions
+from ...errors import SpanieError
+from ...schema import Schema
+from ..labelled import SOURCE, Labelled, read_docs
+from ..sheets.place import label_sheet
+from ..sheets.sheet import read_sheet
+from .conll import read_conll
+from .json_labels import read_json_labels
+from .workbooks import read_bidding
+
+
+def read_docbin(path: Path) -> Iterator[Labelled]:
+    """Entities and span groups. A span without a label belongs to its group's key."""
+    for number, doc in enumerate(read_docs(path, Vocab()), start=1):
+        groups = [("", doc.ents), *doc.spans.items()]
+        found = {Mention(s.start_char, s.end_char, s.label_ or key) for key, g in groups for s in g}
+        source = doc.user_data.get(SOURCE) or f"{path}, document {number}"
+        yield Labelled(source, doc.text, sorted(found), unsure_mentions(doc, list(doc.spans)))
+
+
+READERS = {
+    ".json": read_json_labels,
+    ".jsonl": read_json_labels,
+    ".spacy": read_docbin,
+    ".conll": read_conll,
+    ".bio": read_conll,
+    ".iob": read_conll,
+    ".txt": read_conll,
+}
+SHEETS = (".csv", ".tsv", ".xlsx")
+
+
+def read_labels(
+    path: Path, schema: Schema | None = None, documents: Path | None = None
+) -> tuple[list[Labelled], Schema | None]:
+    """The labelled documents, and the schema, which a sheet makes if none is given."""
+    suffix = path.suffix.lower()
+    if not path.exists():
+        raise SpanieError(f"There are no labels at {path}.")
+    if path.is_dir():
+        records = list(read_bidding(path))
+    elif suffix in SHEETS:
+        sheet = read_sheet(path, documents or path.parent, schema)
+        records, schema = label_sheet(sheet), sheet.schema
+    elif suffix in READERS:
+        records = list(READERS[suffix](path))
+    else:
+        raise SpanieError(f"{path} is in no known label format: {', '.join([*READERS, *SHEETS])}.")
+    if not records:
+        raise SpanieError(f"{path} holds no labelled documents. See docs/training.md for formats.")
+    return records, schema

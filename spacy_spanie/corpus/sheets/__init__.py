@@ -1,0 +1,1 @@
+"""Sheets of values, and placing those values in their documents."""

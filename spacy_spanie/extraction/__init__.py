@@ -1,0 +1,1 @@
+"""Running a trained pipeline on documents: the extractor, batches and Ray."""

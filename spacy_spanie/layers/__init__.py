@@ -1,1 +1,0 @@
-"""PyTorch modules and the Thinc architectures that wrap them."""

@@ -1,0 +1,1 @@
+"""PyTorch parts, the Thinc architectures that wrap them, and their ONNX form."""

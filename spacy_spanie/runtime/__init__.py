@@ -1,1 +1,0 @@
-"""Running a trained pipeline: export, extraction, batches and serving."""

@@ -1,0 +1,1 @@
+"""Spellings to typed values. Pure functions."""
