@@ -11,7 +11,9 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processor
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from spacy_spanie import Extractor
+from spacy_spanie.corpus.convert import write_corpus
 from spacy_spanie.corpus.samples.files import write_pdf
+from spacy_spanie.schema import Schema
 
 from . import toy
 
@@ -96,6 +98,14 @@ def schema_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("schema") / "schema.yml"
     path.write_text(toy.SCHEMA, "utf-8")
     return path
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory, schema_file):
+    folder = tmp_path_factory.mktemp("corpus")
+    splits = {"train": [toy.notice(seed) for seed in range(3)], "dev": [toy.notice(9)]}
+    write_corpus(splits, Schema.load(schema_file), "ja", folder)
+    return folder
 
 
 @pytest.fixture(scope="session")

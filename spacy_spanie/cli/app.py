@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import SpanieError
-from . import acronyms, corpus, extract, model
+from . import acronyms, corpus, extract, fetch, model
 
 app = typer.Typer(
     help="Pull named fields out of long business documents.",
@@ -28,7 +28,7 @@ app.command()(model.package)
 app.command()(extract.prelabel)
 app.command()(acronyms.glossary)
 app.command()(corpus.sample)
-app.command()(corpus.fetch)
+app.command()(fetch.fetch)
 app.command()(corpus.convert_cuad)
 app.command()(corpus.convert_sdu)
 app.command()(acronyms.predict_sdu)

@@ -89,14 +89,3 @@ def sample(
     from ..corpus.samples.files import write_sample
 
     write_sample(name, range(seed, seed + count), output)
-
-
-def fetch(
-    url: str,
-    folder: Annotated[Path, Argument(help="Where the corpus should be.")],
-    archive: Annotated[Path, Argument(help="Where to keep the download.")],
-) -> None:
-    """Download and unzip a public corpus, unless FOLDER already holds it."""
-    from ..corpus.datasets.fetch import fetch as fetch_corpus
-
-    fetch_corpus(url, folder, archive)

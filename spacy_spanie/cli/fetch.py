@@ -1,0 +1,17 @@
+"""The command that downloads a public corpus."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+
+def fetch(
+    url: str,
+    folder: Annotated[Path, Argument(help="Where the corpus should be.")],
+    archive: Annotated[Path, Argument(help="Where to keep the download.")],
+) -> None:
+    """Download and unzip a public corpus, unless FOLDER already holds it."""
+    from ..corpus.datasets.fetch import fetch as fetch_corpus
+
+    fetch_corpus(url, folder, archive)
