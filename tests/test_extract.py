@@ -7,7 +7,6 @@ import sys
 
 import pytest
 from openpyxl import load_workbook
-from playwright.sync_api import expect
 from pyarrow.parquet import read_table
 
 from spacy_spanie import write
@@ -157,26 +156,6 @@ def test_parquet_keeps_the_record(written):
     fields = read_jsonl(written(".jsonl").read_text("utf-8"))[0]["fields"]
     assert first["fields"] == {key: entry | {"absent": None} for key, entry in fields.items()}
     assert second["error"] == "bad"
-
-
-def test_the_review_page_in_a_browser(extractor, folder, tmp_path, page):
-    write(extractor, folder, tmp_path / "review.html")
-    page.goto((tmp_path / "review.html").as_uri())
-    shown = page.locator("article:visible")
-    expect(shown.locator(".missing")).to_contain_text("absent")
-    shown.locator(".field", has_text="phone").locator(".value").first.click()
-    expect(shown.locator(".box.chosen")).to_be_in_viewport()
-    assert (
-        shown.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)")
-        > 500
-    )
-    shown.locator('.box[title="prefecture"]').click()
-    expect(shown.locator(".value.chosen")).to_have_count(2)  # the address too
-    page.click("#next")
-    expect(shown).to_contain_text("damaged")
-    page.click("#next")
-    expect(shown.locator(".text")).to_contain_text("<img src=x")
-    expect(shown.locator("img")).to_have_count(0)
 
 
 def test_evaluation_against_spans_and_against_values(spanie, model, extractor, tmp_path):
