@@ -13,12 +13,12 @@ from typing import Any
 
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from spacy.util import load_config, load_model_from_config, set_dot_to_object
+from spacy.util import set_dot_to_object
 
 from spacy_spanie.extraction.extractor import Extractor
 from spacy_spanie.training.evaluate import Evaluation
+from spacy_spanie.training.recipes import recipe
 
-RECIPE = Path(__file__).parents[1] / "spacy_spanie" / "recipes" / "ja.cfg"
 STEPS = 500
 MODEL = "components.spanie_ner.model"
 # Each variant's overrides, and the decoders that it is scored with.
@@ -41,7 +41,7 @@ METRICS = ("span_f", "first_span_f", "multi_span_r", "value_f")
 
 def run(name: str, corpus: Path) -> None:
     overrides, decoders = VARIANTS[name]
-    config = load_model_from_config(load_config(RECIPE), auto_fill=True).config
+    config = recipe("short", "ja")
     settings = {
         "paths.train": str(corpus / "train.spacy"),
         "paths.dev": str(corpus / "dev.spacy"),
@@ -49,9 +49,6 @@ def run(name: str, corpus: Path) -> None:
         "training.max_steps": STEPS,
         "training.eval_frequency": 2 * STEPS,
         "components.spanie_ner.decoder": decoders[0],
-        f"{MODEL}.members": 1,
-        f"{MODEL}.projection": 0,
-        f"{MODEL}.context.hidden_width": 128,
     }
     for key, value in (settings | overrides).items():
         set_dot_to_object(config, key, value)

@@ -16,6 +16,9 @@ def train(
     config: Annotated[Path, Argument(help="A spaCy config.")],
     corpus: CorpusFolder,
     output: Annotated[Path, Argument(help="Where model-best and model-last go.")],
+    overlay: Annotated[
+        Path | None, Option(exists=True, help="A partial config to lay over CONFIG.")
+    ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Run `spacy train`, then `finish`. Overrides such as --system.seed 1 are passed on."""
@@ -23,7 +26,7 @@ def train(
 
     from ..training import train as training
 
-    training.train(config, corpus, output, gpu_id, parse_config_overrides(context.args))
+    training.train(config, corpus, output, gpu_id, parse_config_overrides(context.args), overlay)
 
 
 def finish(

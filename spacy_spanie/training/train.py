@@ -7,7 +7,7 @@ from typing import Any
 
 from spacy.cli.train import train as spacy_train
 from spacy.util import load_config
-from thinc.api import Config, require_cpu
+from thinc.api import require_cpu
 
 from ..errors import SpanieError
 from ..evaluation.calibration import fit_platt
@@ -15,11 +15,18 @@ from ..extraction.extractor import Extractor
 from ..extraction.loading import use_gpu
 from ..model.encoder import STRIDED
 from ..pipeline.component import SpanieNer
-from ..pipeline.factory import DEFAULTS
 from .evaluate import Evaluation
+from .recipes import with_defaults
 
 
-def train(config: Path, corpus: Path, output: Path, gpu_id: int, overrides: dict[str, Any]) -> None:
+def train(
+    config: Path,
+    corpus: Path,
+    output: Path,
+    gpu_id: int,
+    overrides: dict[str, Any],
+    overlay: Path | None = None,
+) -> None:
     use_gpu(gpu_id)
     # PyTorch would keep an LSTM kernel for each length of text, which fragments gigabytes.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
@@ -31,20 +38,12 @@ def train(config: Path, corpus: Path, output: Path, gpu_id: int, overrides: dict
     if gpu_id >= 0:
         paths["system.gpu_allocator"] = "pytorch"
     with tempfile.TemporaryDirectory() as folder:
-        _with_defaults(config).to_disk(full := Path(folder, config.name), interpolate=False)
+        full = Path(folder, config.name)
+        with_defaults(load_config(config), overlay).to_disk(full, interpolate=False)
         spacy_train(full, output, use_gpu=gpu_id, overrides=paths | overrides)
     if gpu_id >= 0:
         require_cpu()
     finish(output / "model-best", corpus / "dev.spacy")
-
-
-def _with_defaults(path: Path) -> Config:
-    """An override can only name a section that the config has."""
-    config = load_config(path)
-    for name, block in config.get("components", {}).items():
-        if block.get("factory") == "spanie_ner":
-            config["components"][name] = dict(Config(DEFAULTS).merge(block))
-    return config
 
 
 def finish(model: Path, dev: Path, *, int8: bool = False) -> None:
