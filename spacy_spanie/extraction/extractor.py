@@ -11,7 +11,7 @@ from ..documents.sandbox import Sandbox
 from ..documents.sources import Source
 from ..errors import SpanieError
 from ..pipeline.fields import field_pipe
-from ..pipeline.threads import in_threads
+from ..pipeline.threads import Device, in_threads
 from ..records.build import record_of
 from ..records.record import Record, error_record
 from .loading import load_pipeline
@@ -22,6 +22,7 @@ class Extractor:
 
     def __init__(self, model: Any, *, gpu_id: int = -1, timeout: float = MAX_SECONDS):
         self.nlp = load_pipeline(model, gpu_id)
+        self.device = Device.current()
         self.pipe = field_pipe(self.nlp)
         self.schema = self.pipe.schema
         self.sandbox = Sandbox(timeout)
@@ -58,7 +59,8 @@ class Extractor:
 
     def record(self, name: str, document: Document) -> Record:
         """The record of a document that has been read already."""
-        doc = self.nlp(document.text)
+        with self.device.borrowed():
+            doc = self.nlp(document.text)
         record = record_of(name, document, doc, self.schema)
         doc.spans.clear()  # frees the doc at once
         return record

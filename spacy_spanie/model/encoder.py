@@ -39,11 +39,13 @@ def build_strided_encoder(
     transformer_config: dict[str, Any] | None = None,
 ) -> Encoder:
     """One vector a word from the pretrained encoder `name`. See docs/configs.md."""
+    # transformers would keep a checkpoint's half precision, which Thinc cannot update.
+    settings = {"dtype": "float32"} | ({"output_hidden_states": True} if all_layers else {})
     transformer = TransformerModel(
         name,
         get_spans,
         dict(tokenizer_config or {}),
-        dict(transformer_config or {}) | ({"output_hidden_states": True} if all_layers else {}),
+        dict(transformer_config or {}) | settings,
         mixed_precision and get_torch_default_device().type == "cuda",
         {},  # a fresh dict: the default one is shared between models
     )

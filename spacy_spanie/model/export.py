@@ -4,6 +4,8 @@ import io
 import logging
 import tempfile
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -76,11 +78,22 @@ def _quantize(graph: bytes) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
         source.write_bytes(graph)
-        logging.disable(logging.WARNING)  # it advises a pre-processing step on every call
-        try:
+        with _quiet_root_logger():  # it advises a pre-processing step on every call
             quantize_dynamic(
                 source, target, ["MatMul"], True, reduce_range=True, weight_type=QuantType.QInt8
             )
-        finally:
-            logging.disable(logging.NOTSET)
         return target.read_bytes()
+
+
+@contextmanager
+def _quiet_root_logger() -> Iterator[None]:
+    """It is given a handler meanwhile, or `logging.warning` would configure it for good."""
+    root, handler = logging.getLogger(), logging.NullHandler()
+    level = root.level
+    root.addHandler(handler)
+    root.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        root.setLevel(level)
+        root.removeHandler(handler)

@@ -1,26 +1,82 @@
-"""Spreading work over the cores."""
+"""Spreading work over the cores, on the caller's device."""
 
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Self, TypeVar
 
 import torch
+from thinc.api import (
+    Ops,
+    get_current_ops,
+    get_torch_default_device,
+    set_active_gpu,
+    set_current_ops,
+)
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-if hasattr(os, "register_at_fork"):
-    # OpenMP's threads do not survive a fork, and `n_process` would wait for them for ever.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+_IMPORTED_BY = os.getpid()
+
+
+@dataclass(frozen=True)
+class Device:
+    """Where a thread computes. Thinc and CUDA keep this a thread, and a new one has the CPU."""
+
+    ops: Ops
+    gpu_id: int | None
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls(get_current_ops(), get_torch_default_device().index)
+
+    def use(self) -> None:
+        set_current_ops(self.ops)
+        if self.gpu_id is not None:
+            set_active_gpu(self.gpu_id)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        """For work in a thread of the caller's, which then gets its own device back."""
+        own = self.current()
+        _settle_after_fork()
+        self.use()
+        try:
+            yield
+        finally:
+            own.use()
+
+
+def _settle_after_fork() -> None:
+    """OpenMP's threads do not survive a fork, and PyTorch would wait for them for ever.
+
+    This is no fork hook, so that a child that runs none of our models keeps its threads.
+    """
+    if os.getpid() != _IMPORTED_BY and torch.get_num_threads() > 1:
+        torch.set_num_threads(1)
+
+
+def count_cores() -> int:
+    """PyTorch's number of threads, which is 1 in a forked process."""
+    _settle_after_fork()
+    return torch.get_num_threads()
+
+
+def thread_pool(n_threads: int) -> ThreadPoolExecutor:
+    """Its workers compute on the device of the thread that calls this."""
+    _settle_after_fork()
+    return ThreadPoolExecutor(n_threads, initializer=Device.current().use)
 
 
 def in_threads(
     work: Callable[[T], R], items: Iterable[T], n_threads: int
 ) -> Iterator[tuple[T, Future[R]]]:
     """Each item with its future result, in order, reading only a few items ahead."""
-    with ThreadPoolExecutor(n_threads) as pool:
+    with thread_pool(n_threads) as pool:
         pending: deque[tuple[T, Future[R]]] = deque()
         for item in items:
             pending.append((item, pool.submit(work, item)))

@@ -3,7 +3,6 @@
 import asyncio
 import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import uvicorn
@@ -19,6 +18,7 @@ from ..documents.limits import TooLargeError
 from ..documents.sources import Source
 from ..errors import SpanieError
 from ..extraction.extractor import Extractor
+from ..pipeline.threads import thread_pool
 from ..records.writers import to_json_line
 from ..review.offline import Reviewed, page_images, render_review
 from ..review.pages import TEMPLATES
@@ -66,7 +66,7 @@ def create_app(
     # FastAPI's own documentation pages load scripts from other sites.
     app = FastAPI(title="spanie", version=__version__, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, token=token, max_waiting=max_waiting)
-    pool = ThreadPoolExecutor(extractor.pipe.count_threads() + SPARE_THREADS)
+    pool = thread_pool(extractor.pipe.count_threads() + SPARE_THREADS)
 
     @app.exception_handler(HTTPException)
     def explain(_: Request, error: HTTPException) -> Response:
