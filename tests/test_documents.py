@@ -106,10 +106,9 @@ def test_a_table_drawn_by_columns_is_read_by_rows():
     assert text.split() == ["Title", "Paper", "and", "ink", "Date", "May", "1", "End"]
 
 
-def test_a_page_without_text_is_named():
-    assert read_document("a.pdf", make_pdf([(70, 400, "a")], [])).warnings == [
-        "page 2 has no text layer"
-    ]
+def test_a_blank_page_is_no_fault():
+    document = read_document("a.pdf", make_pdf([(70, 400, "a")], []))
+    assert (document.text, document.warnings, document.unread) == ("a\n", [], [])
 
 
 def test_docx_tables_and_tracked_changes():

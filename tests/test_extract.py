@@ -31,7 +31,7 @@ def folder(tmp_path, pdf):
     (folder / "b.pdf").write_bytes(b"broken")
     (folder / "c.txt").write_text(toy.notice(101).text + "<img src=x onerror=alert(1)>", "cp932")
     (folder / "d.jsonl").write_text(json.dumps({"id": 7, "text": toy.notice(102).text}) + "\n\n{\n")
-    (folder / "e.png").write_bytes(b"")
+    (folder / "e.bin").write_bytes(b"")
     return folder
 
 
@@ -63,7 +63,7 @@ def test_bad_files_give_error_records_and_the_rest_go_on(spanie, model, folder):
         "d.jsonl:3",
     ]
     assert ["error" in record for record in records] == [False, True, False, False, True]
-    assert code == 1 and records[3]["id"] == 7 and "e.png" in errors
+    assert code == 1 and records[3]["id"] == 7 and "e.bin" in errors
 
 
 @pytest.mark.parametrize(

@@ -5,19 +5,29 @@ from typing import Any
 
 import numpy as np
 
+N_GUESSES = 5
+SURE = 0.8  # a character that is recognised at least so surely costs a value nothing
+
 
 @dataclass
 class Document:
     text: str
     warnings: list[str] = field(default_factory=list)
-    # For a PDF, a row a character: page, left, top, right, bottom. Whitespace is on page 0.
+    # If it has pages, a row a character: page, left, top, right, bottom. Whitespace is on page 0.
     places: np.ndarray | None = None
     recognised: list[int] = field(default_factory=list)  # the pages that OCR read
     unread: list[int] = field(default_factory=list)  # the pages whose content could not be read
+    # If any page was recognised: (characters, 2, N_GUESSES), the code points that a character
+    # may be, then their probabilities. The first is in the text. Zeros where none was recognised.
+    guesses: np.ndarray | None = None
 
     def certainty(self, start: int, end: int) -> float:
         """The factor on the score of a value that these characters spell."""
-        return 1.0
+        if self.guesses is None:
+            return 1.0
+        guesses = self.guesses[start:end]
+        counts = [chr(int(code)).isalnum() for code in guesses[:, 0, 0]]
+        return min(1.0, float(guesses[counts, 1, 0].min(initial=1)) / SURE)
 
     def boxes(self, start: int, end: int) -> list[dict[str, Any]]:
         """One box for each line of a character range, in points from the page's top left."""

@@ -8,6 +8,7 @@ from ..errors import SpanieError
 from ..text import decode, require_unicode
 from . import limits
 from .document import Document
+from .images import read_image
 from .markup import read_docx, read_html
 from .pdf import read_pdf
 
@@ -21,6 +22,7 @@ def read_text(data: bytes) -> Document:
 
 READERS: dict[str, Callable[[bytes], Document]] = {
     ".pdf": read_pdf,
+    **dict.fromkeys((".jpg", ".jpeg", ".png", ".tif", ".tiff"), read_image),
     ".docx": read_docx,
     ".html": read_html,
     ".htm": read_html,

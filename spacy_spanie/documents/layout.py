@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-
-import numpy as np
 
 from ..text import squeeze
+from .lines import Line, joined
 
 RUNNING_MARGIN = 0.1  # of the page's height
 NUMBER_MARGIN = 0.15
@@ -18,20 +16,20 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-@dataclass(eq=False)
-class Line:
-    """Its edges are shares of the page, turned so that the text runs from left to right."""
-
-    text: str
-    places: np.ndarray  # as in `Document`
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def middle(self) -> float:
-        return (self.top + self.bottom) / 2
+def in_rows(lines: list[Line]) -> list[Line]:
+    """Recognised lines, with those at one height joined from left to right."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.middle):
+        if rows and all(
+            abs(line.middle - other.middle) < 0.6 * max(line.height, other.height)
+            and min(line.right, other.right) - max(line.left, other.left)
+            < 0.5 * min(line.right - line.left, other.right - other.left)
+            for other in rows[-1]
+        ):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [joined(sorted(row, key=lambda line: line.left), " ") for row in rows]
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:

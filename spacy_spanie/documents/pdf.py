@@ -10,12 +10,15 @@ from itertools import repeat
 import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
+from PIL import Image
 
 from ..errors import SpanieError
 from ..text import fold
 from . import limits
 from .document import Document
-from .layout import Line, body_lines, in_reading_order
+from .images import SIGNATURES, frame, opened_image
+from .lines import Line
+from .pages import Pages
 
 IMAGE_PIXELS = 1300  # along a page's longer side
 
@@ -42,38 +45,45 @@ def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
 
 
 def read_pdf(data: bytes) -> Document:
-    pages, n_characters = [], 0
+    pages = Pages()
     with _opened(data) as pdf:
         limits.check(len(pdf), limits.MAX_PAGES, "pages")
         for index in range(len(pdf)):
             with closing(pdf[index]) as page, closing(page.get_textpage()) as layer:
-                n_characters += layer.count_chars()
-                limits.check(n_characters, limits.MAX_CHARACTERS, "characters")
-                pages.append(in_reading_order(_lines(page, layer, index + 1)))
-    lines = body_lines(pages)
-    if not lines:
-        raise SpanieError("the PDF has no text layer; run OCR on it first, with OCRmyPDF for one")
-    with_text = {int(line.places[0, 0]) for line in lines}
-    line_end = np.zeros((1, 5), dtype=np.float32)
-    return Document(
-        "".join(line.text + "\n" for line in lines),
-        [f"page {n} has no text layer" for n in range(1, len(pages) + 1) if n not in with_text],
-        np.concatenate([rows for line in lines for rows in (line.places, line_end)]),
-    )
+                limits.check(layer.count_chars(), limits.MAX_CHARACTERS, "characters")
+                if lines := _lines(page, layer, index + 1):
+                    pages.add_text(lines)
+                else:
+                    pages.add_scan(_drawn(page, 2340), page.get_size())
+    return pages.document()
 
 
 def render_pages(data: bytes, numbers: list[int]) -> dict[int, tuple[float, float, bytes]]:
-    """The width and height in points, and a WebP image, of each of these pages."""
-    images = {}
+    """Each of these pages of a PDF or an image file: its size as in `boxes`, and a WebP image."""
+    images: dict[int, tuple[float, float, bytes]] = {}
+    if data.startswith(SIGNATURES):
+        with opened_image(data) as file:
+            for number in numbers:
+                image = frame(file, number)
+                images[number] = (image.width, image.height, _webp(image))
+        return images
     with _opened(data) as pdf:
         for number in numbers:
             with closing(pdf[number - 1]) as page:
                 width, height = page.get_size()
-                file = io.BytesIO()
-                image = page.render(scale=IMAGE_PIXELS / max(width, height)).to_pil()
-                image.save(file, "WEBP", quality=60, method=1)
-                images[number] = (width, height, file.getvalue())
+                images[number] = (width, height, _webp(_drawn(page, IMAGE_PIXELS)))
     return images
+
+
+def _drawn(page: pypdfium2.PdfPage, longer_side: int) -> Image.Image:
+    return page.render(scale=longer_side / max(page.get_size())).to_pil()
+
+
+def _webp(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.thumbnail((IMAGE_PIXELS, 3 * IMAGE_PIXELS))  # a receipt is long
+    image.save(file, "WEBP", quality=60, method=1)
+    return file.getvalue()
 
 
 def _lines(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage, number: int) -> list[Line]:

@@ -11,15 +11,29 @@ import subprocess
 import sys
 import threading
 import weakref
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, BinaryIO, TypeVar
 
 from ..errors import SpanieError
 from . import limits
 
 T = TypeVar("T")
+MAX_TIMEOUT = 10**6  # seconds, which every system's timers can count
+_STILL_AT_WORK = ...  # a child's message that is no result
+_job: tuple[BinaryIO, float] | None = None  # in a child: where it replies, and its timeout
+
+
+class Interrupted(BaseException):
+    """`Sandbox.interrupt` stopped the reader. It is no fault of the file, so no error record."""
+
+
+@dataclass
+class _Children:
+    idle: list[subprocess.Popen] = field(default_factory=list)
+    busy: set[subprocess.Popen] = field(default_factory=set)
 
 
 class Sandbox:
@@ -27,50 +41,82 @@ class Sandbox:
 
     def __init__(self, timeout: float = limits.MAX_SECONDS):
         self.timeout = timeout
-        self._idle: SimpleQueue[subprocess.Popen] = SimpleQueue()
-        self.close = weakref.finalize(self, _stop_all, self._idle)
+        # By process: a fork inherits its parent's children, and must leave them alone.
+        self._children: dict[int, _Children] = defaultdict(_Children)
+        self.close = weakref.finalize(self, _stop_idle, self._children)
 
     def run(self, function: Callable[..., T], *args: Any) -> T:
-        child = self._take()
+        children = self._children[os.getpid()]
+        child = _take(children.idle)
+        children.busy.add(child)
+        try:
+            result = self._ask(child, function, args)
+        except BaseException:
+            _stop(child)
+            if child not in children.busy:
+                raise Interrupted from None
+            raise
+        finally:
+            children.busy.discard(child)
+        children.idle.append(child)
+        if isinstance(result, SpanieError):
+            raise result
+        return result
+
+    def interrupt(self) -> None:
+        """Stop the calls of `run` in progress, which raise `Interrupted`. Later calls work."""
+        busy = self._children[os.getpid()].busy
+        with suppress(KeyError):
+            while True:
+                busy.pop().kill()
+
+    def _ask(self, child: subprocess.Popen, function: Callable, args: tuple) -> Any:
         assert child.stdin and child.stdout
-        timed_out = threading.Event()
+        timeout, timed_out = min(self.timeout, MAX_TIMEOUT), threading.Event()
 
         def give_up() -> None:
             timed_out.set()
             child.kill()
 
-        timer = threading.Timer(self.timeout, give_up)
-        timer.daemon = True
-        timer.start()
-        try:
-            pickle.dump((function, args), child.stdin)
-            child.stdin.flush()
-            result = pickle.load(child.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            _stop(child)
-            if timed_out.is_set():
-                raise SpanieError(f"reading took more than {self.timeout:g} seconds") from None
-            raise SpanieError("the file crashed its reader; it is probably damaged") from None
-        finally:
-            timer.cancel()
-        self._idle.put(child)
-        if isinstance(result, SpanieError):
-            raise result
-        return result
+        request, reply = pickle.dumps((function, args, timeout)), _STILL_AT_WORK
+        while reply is _STILL_AT_WORK:
+            timer = threading.Timer(timeout, give_up)
+            timer.daemon = True
+            timer.start()
+            try:
+                child.stdin.write(request)
+                child.stdin.flush()
+                request, reply = b"", pickle.load(child.stdout)
+            except (EOFError, OSError, pickle.UnpicklingError):
+                if timed_out.is_set():
+                    raise SpanieError(f"reading took more than {timeout:g} seconds") from None
+                raise SpanieError("the file crashed its reader; it is probably damaged") from None
+            finally:
+                timer.cancel()
+        return reply
 
-    def _take(self) -> subprocess.Popen:
-        with suppress(Empty):
-            while (child := self._idle.get_nowait()).poll() is not None:
-                _stop(child)
-            return child
-        paths = os.pathsep.join(filter(None, sys.path))
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is for the parent, and is no fault of a file
-        )
+
+def restart_clock() -> None:
+    """Give the function that a sandbox is running its whole time limit again."""
+    if _job:
+        replies, timeout = _job
+        _send(_STILL_AT_WORK, replies)
+        _set_alarm(timeout)
+
+
+def _take(idle: list[subprocess.Popen]) -> subprocess.Popen:
+    with suppress(IndexError):
+        while (child := idle.pop()).poll() is not None:
+            _stop(child)
+        return child
+    paths = os.pathsep.join(filter(None, sys.path))
+    return subprocess.Popen(
+        [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | {"PYTHONPATH": paths, "OPENBLAS_NUM_THREADS": "1"},
+        start_new_session=True,  # Ctrl-C is for the parent, and is no fault of a file
+    )
 
 
 def _stop(child: subprocess.Popen) -> None:
@@ -79,12 +125,25 @@ def _stop(child: subprocess.Popen) -> None:
         child.communicate()
 
 
-def _stop_all(idle: SimpleQueue) -> None:
-    while not idle.empty():
-        _stop(idle.get())
+def _stop_idle(children: dict[int, _Children]) -> None:
+    idle = children[os.getpid()].idle
+    while idle:
+        _stop(idle.pop())
+
+
+def _send(message: object, replies: BinaryIO) -> None:
+    pickle.dump(message, replies)
+    replies.flush()
+
+
+def _set_alarm(timeout: float | None) -> None:
+    """Ends a hung child whose parent was killed. A living parent stops it sooner."""
+    if hasattr(signal, "alarm"):
+        signal.alarm(0 if timeout is None else int(2 * timeout) + 1)
 
 
 def _serve() -> None:
+    global _job
     if sys.platform == "linux":
         import resource
 
@@ -94,20 +153,14 @@ def _serve() -> None:
     os.dup2(2, 1)  # a library that prints cannot spoil the replies
     with suppress(EOFError, BrokenPipeError):
         while True:
-            function, args = pickle.load(requests)
-            if hasattr(signal, "alarm"):  # ends a hung child whose parent was killed
-                signal.alarm(int(2 * limits.MAX_SECONDS))
+            function, args, timeout = pickle.load(requests)
+            _job = replies, timeout
+            _set_alarm(timeout)
             try:
                 result = function(*args)
             except SpanieError as error:
                 result = error
             except Exception as error:
                 result = SpanieError(f"the file could not be read: {error!r}")
-            if hasattr(signal, "alarm"):
-                signal.alarm(0)
-            pickle.dump(result, replies)
-            replies.flush()
-
-
-if __name__ == "__main__":
-    _serve()
+            _set_alarm(None)
+            _send(result, replies)

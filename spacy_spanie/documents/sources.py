@@ -9,6 +9,7 @@ from pathlib import Path
 from ..errors import SpanieError
 from ..text import decode
 from . import limits
+from .alphabet import in_language
 from .document import Document
 from .formats import checked, read_document
 from .sandbox import Sandbox
@@ -32,7 +33,7 @@ class Source:
             return checked(Document(self.content))
         if self.name.lower().endswith(PLAIN):
             return read_document(self.name, self.read_bytes())
-        return sandbox.run(read_document, self.name, self.read_bytes())
+        return in_language(sandbox.run(read_document, self.name, self.read_bytes()), lang)
 
     def read_bytes(self) -> bytes:
         if isinstance(self.content, bytes):

@@ -1,0 +1,194 @@
+"""Recognising a page's image with RapidOCR's models.
+
+The models are opened from its wheel by name, since its own loader downloads what is missing.
+"""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import cv2
+import numpy as np
+import onnxruntime
+import rapidocr
+from PIL import Image
+from rapidocr.ch_ppocr_det.utils import DBPostProcess
+
+from .document import N_GUESSES
+from .lines import Line
+
+DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
+DETECTED_PIXELS = 1_100_000  # lines are found on a smaller copy of the page
+MIN_DETECTED_HEIGHT = 12  # of a line in that copy; smaller print is looked at again
+STRIP_HEIGHT = 48  # the recogniser's
+MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
+MIN_CONFIDENCE = 0.5  # a line below it is a smudge or a picture
+MARGIN = 0.15  # of a line's height, which the detector adds above and below
+
+cv2.setNumThreads(1)  # documents are spread over the cores
+
+
+class Reading(NamedTuple):
+    guesses: np.ndarray  # as in `Document`
+    middles: np.ndarray  # of the characters, as shares of the line's length
+
+    @property
+    def confidence(self) -> float:
+        return float(self.guesses[:, 1, 0].mean()) if len(self.middles) else 0.0
+
+
+def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> list[Line] | None:
+    """The lines of a page, whose places are on a page of `size`. None if it is illegible."""
+    pixels = np.ascontiguousarray(np.asarray(image.convert("RGB"))[:, :, ::-1])
+    quads = _detect(pixels)
+    if not len(quads):
+        return []
+    quads = _turned_upright(pixels, quads)
+    along = _direction(quads)
+    straighten = np.array([along, (-along[1], along[0])]).T
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * image.size @ straighten
+    origin, extent = corners.min(axis=0), np.ptp(corners, axis=0)
+    lines = []
+    for quad in quads:
+        ways = [quad]
+        if _lengths(quad)[1] > 1.5 * _lengths(quad)[0]:  # a narrow digit, or text on its side
+            ways += [np.roll(quad, turn, axis=0) for turn in (-1, 1)]
+        readings = [(_read(_strip(pixels, way)), way) for way in ways]
+        reading, way = max(readings, key=lambda pair: _weight(pair[0]))
+        if reading.confidence < MIN_CONFIDENCE:
+            continue
+        boxes = _character_boxes(way, reading.middles) * np.tile(np.divide(size, image.size), 2)
+        text = "".join(map(chr, reading.guesses[:, 0, 0].astype(int)))
+        pages = [0 if character.isspace() else number for character in text]
+        shares = (quad @ straighten - origin) / extent
+        (left, right), (top, bottom) = shares[[0, 1], 0], shares[:, 1].reshape(2, 2).mean(axis=1)
+        margin = MARGIN * (bottom - top)
+        places = np.column_stack([pages, boxes]).astype(np.float32)
+        lines.append(
+            Line(text, places, left, top + margin, right, bottom - margin, reading.guesses)
+        )
+    return lines or None
+
+
+@cache
+def _session(name: str) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # hardly two inputs have one shape
+    options.log_severity_level = 3
+    path = Path(rapidocr.__file__).with_name("models") / name
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _alphabet() -> np.ndarray:
+    """The code point of each of the recogniser's classes. The first is CTC's blank."""
+    characters = _session(RECOGNISER).get_modelmeta().custom_metadata_map["character"]
+    return np.array([0, *map(ord, characters.splitlines()), ord(" ")])
+
+
+def _run(name: str, pixels: np.ndarray) -> np.ndarray:
+    inputs = pixels.transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
+    return _session(name).run(None, {"x": inputs})[0]
+
+
+def _detect(pixels: np.ndarray, n_pixels: int = DETECTED_PIXELS) -> np.ndarray:
+    """Each line's corners, clockwise from the top left: (lines, 4, 2)."""
+    height, width = pixels.shape[:2]
+    scale = min(2, (n_pixels / (height * width)) ** 0.5)
+    size = [32 * max(1, round(side * scale / 32)) for side in (width, height)]
+    method = cv2.INTER_AREA if scale < 1 else cv2.INTER_LINEAR
+    ink = _run(DETECTOR, cv2.resize(pixels, size, interpolation=method))
+    outline = DBPostProcess(
+        box_thresh=0.5, max_candidates=5000, unclip_ratio=1.6, use_dilation=True
+    )
+    quads = outline(ink, (height, width))[0]
+    is_small = len(quads) and np.median(_lengths(quads).min(axis=1)) * scale < MIN_DETECTED_HEIGHT
+    if is_small and scale < 1 and n_pixels == DETECTED_PIXELS:
+        return _detect(pixels, 3 * n_pixels)
+    return quads
+
+
+def _lengths(quads: np.ndarray) -> np.ndarray:
+    """The width and height of a quad, or of each."""
+    return np.linalg.norm(quads[..., [1, 3], :] - quads[..., :1, :], axis=-1)
+
+
+def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> np.ndarray:
+    """The quads, each starting at the corner where its text starts.
+
+    Vertical writing counts as a page turned clockwise, which is how the recogniser reads it.
+    """
+    widths, heights = _lengths(quads).T
+    if heights[heights > 2 * widths].sum() > widths[widths > 2 * heights].sum():
+        quads, widths = np.roll(quads, -1, axis=1), heights
+    strips = [
+        _strip(pixels, quad)[:, : 6 * STRIP_HEIGHT] for quad in quads[np.argsort(-widths)[:5]]
+    ]
+    upright = sum(_weight(_read(strip)) for strip in strips)
+    inverted = sum(_weight(_read(strip[::-1, ::-1])) for strip in strips)
+    return np.roll(quads, 2, axis=1) if inverted > upright else quads
+
+
+def _weight(reading: Reading) -> float:
+    """About the number of characters that were read surely."""
+    return float((reading.guesses[:, 1, 0] ** 4).sum())
+
+
+def _direction(quads: np.ndarray) -> np.ndarray:
+    """The unit vector along the lines. Long lines show it best."""
+    tops, widths = quads[:, 1] - quads[:, 0], _lengths(quads)[:, 0]
+    along = np.median((tops / widths[:, None])[widths >= widths.max() / 3], axis=0)
+    return along / np.linalg.norm(along)
+
+
+def _strip(pixels: np.ndarray, quad: np.ndarray) -> np.ndarray:
+    """A line cut out and laid level, at the recogniser's height."""
+    width, height = np.maximum(_lengths(quad).round().astype(int), 1).tolist()
+    corners = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
+    transform = cv2.getPerspectiveTransform(quad, corners)
+    strip = cv2.warpPerspective(
+        pixels, transform, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE
+    )
+    size = (min(max(16, round(width * STRIP_HEIGHT / height)), MAX_STRIP_WIDTH), STRIP_HEIGHT)
+    method = cv2.INTER_AREA if height > STRIP_HEIGHT else cv2.INTER_LINEAR
+    return cv2.resize(strip, size, interpolation=method)
+
+
+def _read(strip: np.ndarray) -> Reading:
+    """Greedy CTC decoding, which keeps each character's runners-up."""
+    padded = np.pad(strip, ((0, 0), (0, STRIP_HEIGHT), (0, 0)), constant_values=127)
+    frames = _run(RECOGNISER, padded)[0]
+    best = frames.argmax(axis=1)
+    runs = np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1)
+    runs = [run for run in runs if best[run[0]]]
+    inked = [i for i, run in enumerate(runs) if not chr(_alphabet()[best[run[0]]]).isspace()]
+    runs = runs[inked[0] : inked[-1] + 1] if inked else []
+    peaks = frames[[run[frames[run, best[run]].argmax()] for run in runs]]
+    peaks[:, 0] = 0
+    guesses = np.zeros((len(runs), 2, N_GUESSES), np.float32)
+    rows = np.arange(len(runs))
+    for rank in range(N_GUESSES):
+        classes = peaks.argmax(axis=1)
+        guesses[:, 0, rank], guesses[:, 1, rank] = _alphabet()[classes], peaks[rows, classes]
+        peaks[rows, classes] = 0
+    step = padded.shape[1] / len(frames) / strip.shape[1]
+    return Reading(guesses, np.minimum([(run.mean() + 0.5) * step for run in runs], 1))
+
+
+def _character_boxes(quad: np.ndarray, middles: np.ndarray) -> np.ndarray:
+    """Neighbours meet halfway between their middles, unless they stand far apart."""
+    width, height = _lengths(quad)
+    reach = 0.5 * height / width
+    meetings = (middles[1:] + middles[:-1]) / 2
+    starts = np.maximum(np.append(0, meetings), middles - reach)
+    ends = np.minimum(np.append(meetings, 1), middles + reach)
+    shares = np.stack([starts, ends], axis=1)[:, :, None]
+    inset = (quad[3] - quad[0]) * MARGIN / 2
+    tops = quad[0] + inset + shares * (quad[1] - quad[0])
+    bottoms = quad[3] - inset + shares * (quad[2] - quad[3])
+    corners = np.concatenate([tops, bottoms], axis=1)
+    return np.hstack([corners.min(axis=1), corners.max(axis=1)])
