@@ -1,23 +1,24 @@
 """Turning a sheet's values into spans, by finding each value in its document."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
-from ...annotations import Mention
-from ...documents.sandbox import Sandbox
-from ...documents.sources import Source
+from ...annotations import Answer, Mention
+from ...documents.cache import read_all
 from ...errors import SpanieError
 from ...schema import Field, FieldType, Schema
-from ...text import SqueezedText, squeeze
-from ...values.fields import Range, type_fields
-from ...values.reading import Value
+from ...text import letters_and_digits, squeeze
+from ...values.fields import Range, find_readings, unwrap
+from ...values.reading import Reading, Value
 from ..labelled import Labelled
+from .matching import TextFinder
 from .sheet import Row, Sheet, split_cell
 
 BEFORE, AFTER = 24, 6  # the characters around a place that tell what it is
-SAME_SPAN = 30  # a time this close after a date is part of its span
 ROUNDS = 3
 
 
@@ -29,20 +30,98 @@ class Candidates(NamedTuple):
     places: list[Range]
 
 
-def label_sheet(sheet: Sheet) -> list[Labelled]:
-    """A value's likeliest place is its span, and its other places are unsure, not wrong.
+class Finder:
+    """Finds the values of cells in one document, and remembers its readings."""
 
-    A value that is not found leaves its field unsure throughout the document.
+    def __init__(self, text: str):
+        self.text = text
+        self._readings: dict[tuple, list[Reading]] = {}
+
+    @cached_property
+    def spellings(self) -> TextFinder:
+        return TextFinder(self.text)
+
+    def readings(self, kind: FieldType, schema: Schema) -> list[Reading]:
+        key = kind, schema.date_order, schema.decimal_mark, schema.currency
+        if key not in self._readings:
+            self._readings[key] = find_readings(self.text, kind, schema)
+        return self._readings[key]
+
+    def answers(self, sheet: Sheet, field: Field, cell: str) -> list[Answer]:
+        """Each distinct value of the cell, with its places."""
+        if field.type == "choice":
+            found = [Answer(part, []) for part in split_cell(cell)]
+        elif field.type == "text":
+            found = list(self._texts(field, cell))
+        else:
+            found = [a for part in split_cell(cell) for a in self._typed(sheet, field, part)]
+        distinct: dict[Value, Answer] = {}
+        for answer in found:
+            letters = letters_and_digits(str(answer.value)) if field.type == "text" else ""
+            distinct.setdefault(letters or answer.value, answer)
+        return list(distinct.values())
+
+    def has_whole(self, cell: str) -> bool:
+        """Whether the document has the cell's parts together, with the same marks between."""
+        places, whole = self.spellings.in_full(cell), squeeze(cell).casefold()
+        return any(squeeze(self.text[start:end]).casefold() == whole for start, end in places)
+
+    def _texts(self, field: Field, cell: str) -> Iterator[Answer]:
+        """An address over two lines, or a clause with a semicolon, is one value."""
+        for unit in cell.splitlines() if field.many else [cell]:
+            parts = split_cell(unit)
+            if len(parts) > 1 and self._is_one(field, unit):
+                parts = [unwrap(unit)]
+            yield from (Answer(part, self.spellings.find(part)) for part in parts)
+
+    def _is_one(self, field: Field, cell: str) -> bool:
+        if field.many:
+            return self.has_whole(cell)
+        find = self.spellings.in_full
+        return bool(find(cell)) or not all(map(find, split_cell(cell)))
+
+    def _typed(self, sheet: Sheet, field: Field, part: str) -> Iterator[Answer]:
+        values = sheet.type(field, part)
+        if not values and field.type == "money":  # a bare amount takes the document's currency
+            amounts = tuple(f"{n} " for n in sheet.type(Field("n", type="number"), part))
+            spelt = (reading.value for reading in self.readings("money", sheet.schema))
+            values = [value for value in spelt if str(value).startswith(amounts)][:1]
+        if not values:
+            yield Answer(part, self.spellings.in_full(part))
+        for value in values:
+            found = [r for r in self.readings(field.type, sheet.schema) if _is(value, r.value)]
+            yield Answer(value, [(reading.start, reading.end) for reading in found])
+
+
+def _is(value: Value, other: Value) -> bool:
+    """Equal, or as long: 12 months are a year."""
+    return value == other or (str(value)[0] == "P" and _in_months(value) == _in_months(other))
+
+
+def _in_months(duration: Value) -> Value:
+    match = re.fullmatch(r"P(?:(\d+)Y)?(?:(\d+)M)?", str(duration))
+    return 12 * int(match[1] or 0) + int(match[2] or 0) if match else duration
+
+
+def label_sheet(sheet: Sheet, lang: str | None = None, cache: Path | None = None) -> list[Labelled]:
+    """Each document with its answers. For a tagger, a value's likeliest place is its span.
+
+    Its other places are unsure, not wrong, and a value that is not found leaves its field unsure
+    throughout the document.
     """
-    sandbox, records = Sandbox(), []
-    found: list[Candidates] = []
-    for row in sheet.rows:
-        try:
-            text = Source(str(row.document), row.document).read(sandbox).text
-        except SpanieError as error:
-            raise SpanieError(f"{row.document} (row {row.number}): {error}") from None
-        records.append(Labelled(row.document.name, text, []))
-        found += _Finder(sheet, records[-1]).find_row(row)
+    records = []
+    documents = read_all([row.document for row in sheet.rows], lang, cache)
+    for row, document in zip(sheet.rows, documents, strict=True):
+        if isinstance(document, SpanieError):
+            raise SpanieError(f"{row.document} (row {row.number}): {document}")
+        records.append(_label_row(sheet, row, Finder(document.text)))
+    found = [
+        Candidates(record, key, answer.places)
+        for record in records
+        for key, answers in (record.answers or {}).items()
+        for answer in answers
+        if answer.places
+    ]
     for (record, key, places), best in zip(found, _choose(found), strict=True):
         for start, end in places:
             target = record.mentions if (start, end) == best else record.unsure
@@ -50,72 +129,17 @@ def label_sheet(sheet: Sheet) -> list[Labelled]:
     return records
 
 
-class _Finder:
-    def __init__(self, sheet: Sheet, record: Labelled):
-        self.sheet = sheet
-        self.record = record
-        self._typed: dict[FieldType, list[tuple[Value, Range]]] = {}
-
-    def find_row(self, row: Row) -> Iterator[Candidates]:
-        for key, cell in row.cells.items():
-            field = self.sheet.schema.find(key) or Field(key)
-            is_whole = field.type == "text" and cell and self._squeezed.find(cell)
-            for part in [cell] if is_whole else split_cell(cell):
-                if places := self._places(field, part):
-                    yield Candidates(self.record, key, places)
-                else:
-                    self.record.notes.append(
-                        f"unplaced: {key} {part!r} (row {row.number}) was not found"
-                    )
-                    self.record.unsure.append(Mention(0, len(self.record.text), key))
-
-    @cached_property
-    def _squeezed(self) -> SqueezedText:
-        return SqueezedText(self.record.text)
-
-    def _places(self, field: Field, part: str) -> list[Range]:
-        if field.type == "money" and not self.sheet.type(field, part):  # a bare amount
-            amounts = tuple(f"{n} " for n in self.sheet.type(Field("n", type="number"), part))
-            return [
-                place for value, place in self._all_of("money") if str(value).startswith(amounts)
-            ]
-        if field.type != "text" and (values := self.sheet.type(field, part)):
-            # A date without a time also finds the dates that have one.
-            kinds: list[FieldType] = (
-                ["datetime", "date"] if field.type == "datetime" else [field.type]
-            )
-            for kind in kinds:
-                if places := [place for value, place in self._all_of(kind) if value in values]:
-                    return places
-            if field.type in ("date", "datetime"):
-                return []
-        text = self.record.text
-        places = self._squeezed.find(part)
-        return [p for p in places if not any(_is_mid_word(text, edge) for edge in p)] or places
-
-    def _all_of(self, kind: FieldType) -> list[tuple[Value, Range]]:
-        if kind not in self._typed:
-            text, schema = (
-                self.record.text,
-                Schema((Field("all", type=kind),), self.sheet.schema.date_order),
-            )
-            self._typed[kind] = [
-                (value, (ranges[0][0], _with_year_mark(text, ranges[-1][1], kind)))
-                for value, ranges in type_fields(text, {"all": [(0, len(text))]}, schema)[
-                    "all"
-                ].typed
-                if ranges[0][0] <= ranges[-1][0] <= ranges[0][1] + SAME_SPAN
-            ]
-        return self._typed[kind]
-
-
-def _with_year_mark(text: str, end: int, kind: str) -> int:
-    return end + (kind == "year" and text[end : end + 1] == "年")
-
-
-def _is_mid_word(text: str, offset: int) -> bool:
-    pair = text[max(0, offset - 1) : offset + 1]
-    return len(pair) == 2 and pair.isascii() and pair.isalnum()
+def _label_row(sheet: Sheet, row: Row, finder: Finder) -> Labelled:
+    fields = [field for field in sheet.schema.fields if field.key in row.cells]
+    answers = {field.key: finder.answers(sheet, field, row.cells[field.key]) for field in fields}
+    record = Labelled(row.document.name, finder.text, [], answers=answers)
+    for field in fields:
+        for value, places in answers[field.key]:
+            if not places and field.type != "choice":
+                note = f"unplaced: {field.key} {value!r} (row {row.number}) was not found"
+                record.notes.append(note)
+                record.unsure.append(Mention(0, len(record.text), field.key))
+    return record
 
 
 def _choose(found: list[Candidates]) -> list[Range]:
