@@ -1,31 +1,43 @@
-"""From a document's spans to each field's typed values."""
+"""From a document's spans to each field's typed values, and from a whole text to its readings."""
 
 import datetime as dt
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from ..schema import Field, FieldType, Schema
-from ..text import UNSPACED, fold_in_place
-from .calendar import settle
-from .dates import Spelt, find_dates, read_times, read_years, weekday_after
-from .numerals import read_durations, read_money, read_numbers, read_percents
+from ..errors import SpanieError
+from ..schema import FIELD_TYPES, DateOrder, Field, FieldType, Schema
+from ..text import UNSPACED
+from .amounts import offer_numbers, offer_percents, read_numbers, read_percents
+from .calendar import Calendar
+from .dates import Spelt, find_dates, read_years, weekday_after
+from .durations import offer_durations, read_durations
+from .money import offer_money, read_money
+from .numerals import SCALE
 from .phones import read_phones
-from .reading import Reading, Value
+from .reading import FLAGS, Doubt, Range, Reading, Value, simplify
+from .times import read_times
 
-Range = tuple[int, int]
+__all__ = [
+    "FieldValues", "Range", "Typed", "find_readings", "read_values", "type_fields", "unwrap"
+]  # fmt: skip
+
 TIME_REACH = 200  # characters between a date and its time
 SAME_SPAN = 30  # a time this close after a date is part of its place
-READERS: dict[str, Callable[[str], Iterable[Reading]]] = {
-    "year": read_years,
-    "phone": read_phones,
-    "number": read_numbers,
-    "percent": read_percents,
-    "money": read_money,
-    "duration": read_durations,
+Reader = Callable[[str, Schema], Iterable[Reading | Doubt]]
+READERS: dict[str, tuple[Reader, Reader]] = {  # for a span, and for a whole text
+    "year": (read_years, read_years),
+    "phone": (read_phones, read_phones),
+    "number": (read_numbers, offer_numbers),
+    "percent": (read_percents, offer_percents),
+    "money": (read_money, offer_money),
+    "duration": (read_durations, offer_durations),
 }
+_MID_FIGURES = re.compile(r"(?<=\d)\d")
+_MID_NUMBER = re.compile(rf"(?<=\d)(?:[.,']?\d|{SCALE})|(?<=\d[.,'万億兆])\d", FLAGS)
+_CUT = "is only a part of a number"
 
 
 class Typed(NamedTuple):
@@ -41,16 +53,38 @@ class FieldValues:
     problems: list[tuple[Range, str]] = field(default_factory=list)
 
 
+def read_values(
+    text: str,
+    type: FieldType,
+    *,
+    date_order: DateOrder | None = None,
+    decimal_mark: Literal[".", ","] | None = None,
+    currency: str | None = None,
+) -> list[Value]:
+    """The different values that a text spells, as a field of this type would get them."""
+    for name, given, allowed in (
+        ("type", type, [kind for kind in FIELD_TYPES if kind != "choice"]),
+        ("date_order", date_order, [*get_args(DateOrder), None]),
+        ("decimal_mark", decimal_mark, [".", ",", None]),
+    ):
+        if given not in allowed:
+            raise SpanieError(f"`{name}` is {given!r}. Use one of {str(allowed)[1:-1]}.")
+    if not isinstance(text, str):
+        raise SpanieError(f"Values are read from a string, not from {text.__class__.__name__}.")
+    schema = Schema((Field("all", type=type),), date_order, decimal_mark, currency)
+    typed = type_fields(text, {"all": [(0, len(text))]}, schema)["all"].typed
+    return list(dict.fromkeys(value for value, _ in typed if value != ""))
+
+
 def type_fields(text: str, spans: dict[str, list[Range]], schema: Schema) -> dict[str, FieldValues]:
     """The values of each field, in document order, from its spans in that order."""
-    folded = fold_in_place(text)
+    simple = simplify(text)
     runs = {f.key: _join_wrapped(text, spans.get(f.key, []), f) for f in schema.fields}
     dated = [f for f in schema.fields if f.type in ("date", "datetime")]
-    dates = {f.key: list(_dates_in(folded, runs[f.key], schema)) for f in dated}
+    dates = {f.key: list(_dates_in(simple, runs[f.key], schema)) for f in dated}
     anchors: dict[str, list[dt.date]] = {"date": [], "datetime": []}
     for item in dated:
-        days = (d.in_year(d.year) for d in dates[item.key] if d.year and not d.problem)
-        anchors[item.type] += filter(None, days)
+        anchors[item.type] += _stated_days(dates[item.key])
     values = {}
     for item in schema.fields:
         if item.type in ("text", "choice"):
@@ -59,27 +93,29 @@ def type_fields(text: str, spans: dict[str, list[Range]], schema: Schema) -> dic
             ]
             values[item.key] = FieldValues(typed)
         elif item.type in READERS:
-            readings = _read(READERS[item.type], folded, runs[item.key])
-            values[item.key] = FieldValues([Typed(r.value, [(r.start, r.end)]) for r in readings])
+            values[item.key] = _read(item.type, simple, runs[item.key], schema)
         else:
-            times = _times_in(folded, runs[item.key]) if item.type == "datetime" else []
-            tiers = [anchors[item.type], anchors["date"] + anchors["datetime"]]
-            values[item.key] = _type_dates(folded, dates[item.key], times, tiers)
+            near = anchors[item.type] or anchors["date"] + anchors["datetime"]
+            calendar = Calendar(simple, dates[item.key], schema.date_order, near)
+            timed = runs[item.key] if item.type == "datetime" else []
+            times = [time for run in timed for time in _times_in(simple, run, schema)]
+            values[item.key] = _type_dates(dates[item.key], times, calendar)
     return values
 
 
 def find_readings(text: str, kind: FieldType, schema: Schema) -> list[Reading]:
     """Every place in a whole text that spells a value of this type, under the schema's settings.
 
-    A date with a time after it is read both ways as a `datetime`: with the time, and alone.
+    Readings overlap where a place can be read in two ways: `5 300.00` is one number or two, and
+    a `datetime` is a date with the time after it, or the date alone.
     """
-    whole = replace(schema, fields=(Field("all", type=kind),))
-    found = [
-        Reading(ranges[0][0], ranges[-1][1], value)
-        for value, ranges in type_fields(text, {"all": [(0, len(text))]}, whole)["all"].typed
-        if ranges[0][0] <= ranges[-1][0] <= ranges[0][1] + SAME_SPAN
-    ]
-    return sorted({*found, *(find_readings(text, "date", schema) if kind == "datetime" else ())})
+    simple = simplify(text)
+    found: Iterable[Reading | Doubt] = ()
+    if kind in READERS:
+        found = READERS[kind][1](simple, schema)
+    elif kind in ("date", "datetime"):
+        found = _offer_dates(simple, kind, schema)
+    return sorted({reading for reading in found if isinstance(reading, Reading)})
 
 
 def unwrap(text: str) -> str:
@@ -106,39 +142,61 @@ def _join_wrapped(text: str, spans: list[Range], item: Field) -> list[Range]:
     return runs
 
 
-def _read(
-    reader: Callable[[str], Iterable[Reading]], text: str, runs: list[Range]
-) -> list[Reading]:
-    return [
-        Reading(start + reading.start, start + reading.end, reading.value)
-        for start, end in runs
-        for reading in reader(text[start:end])
-    ]
+def _read(kind: str, text: str, runs: list[Range], schema: Schema) -> FieldValues:
+    values = FieldValues()
+    inside = _MID_FIGURES if kind in ("year", "phone") else _MID_NUMBER
+    for start, end in runs:
+        for found in READERS[kind][0](text[start:end], schema):
+            where = (start + found.start, start + found.end)
+            if isinstance(found, Doubt):
+                values.problems.append((where, found.why))
+            elif any(edge in (start, end) and inside.match(text, edge) for edge in where):
+                values.problems.append((where, _CUT))
+            else:
+                values.typed.append(Typed(found.value, [where]))
+    return values
 
 
 def _dates_in(text: str, runs: list[Range], schema: Schema) -> Iterator[Spelt]:
     for start, end in runs:
-        for date in find_dates(text[start:end], schema.date_order):
-            date = replace(date, start=start + date.start, end=start + date.end)
+        for date in find_dates(text, schema.date_order, start, end):
             if date.weekday is None:  # it may stand just outside the span
                 date = replace(date, weekday=weekday_after(text, date.end)[0])
-            yield date
+            is_cut = _MID_FIGURES.match(text, date.start) or (
+                _MID_FIGURES.match(text, date.end) and ":" not in text[date.end : date.end + 3]
+            )
+            yield replace(date, problem=_CUT) if is_cut else date
 
 
-def _times_in(text: str, runs: list[Range]) -> list[Reading]:
-    def read(run: str) -> Iterable[Reading]:
-        for date in find_dates(run):  # the 1 of 4/1 is no part of the hour after it
-            run = run[: date.start] + "_" * (date.end - date.start) + run[date.end :]
-        return read_times(run.replace("_", " "))
+def _stated_days(dates: list[Spelt]) -> Iterator[dt.date]:
+    return filter(None, (d.in_year(d.year) for d in dates if d.year and not d.problem))
 
-    return _read(read, text, runs)
+
+def _times_in(text: str, run: Range, schema: Schema) -> list[Reading | Doubt]:
+    """The times in a run. The 午後 or pm that settles one may stand just outside."""
+    start, end = max(0, run[0] - SAME_SPAN), run[1] + SAME_SPAN
+    times = _times_between(text, find_dates(text, schema.date_order, start, end), start, end)
+    return [
+        time._replace(start=max(time.start, run[0]), end=min(time.end, run[1]))
+        for time in times
+        if time.start < run[1] and run[0] < time.end
+    ]
+
+
+def _times_between(text: str, dates: list[Spelt], start: int, end: int) -> list[Reading | Doubt]:
+    edges = [start, *(edge for date in dates for edge in (date.start, date.end)), end]
+    return [
+        time._replace(start=left + time.start, end=left + time.end)
+        for left, right in zip(edges[::2], edges[1::2], strict=True)
+        for time in read_times(text[left:right])
+    ]
 
 
 def _type_dates(
-    text: str, dates: list[Spelt], times: list[Reading], anchors: list[list[dt.date]]
+    dates: list[Spelt], times: list[Reading | Doubt], calendar: Calendar
 ) -> FieldValues:
     """A time belongs to the date before it; failing that, to the one after."""
-    times_of: dict[int, list[Reading]] = {}
+    times_of: dict[int, list[Reading | Doubt]] = {}
     starts = [date.start for date in dates]
     for time in times:
         after = bisect_left(starts, time.start)
@@ -149,14 +207,36 @@ def _type_dates(
     values = FieldValues()
     for i, date in enumerate(dates):
         where = (date.start, date.end)
-        day, problem = settle(date, text, anchors)
+        day, problem = calendar.settle(date)
         if problem:
             values.problems.append((where, problem))
         if day is None:
             continue
-        for start, end, minutes in times_of.get(i, []):
-            moment = dt.datetime.combine(day, dt.time()) + dt.timedelta(minutes=int(minutes))
-            values.typed.append(Typed(moment.isoformat(timespec="minutes"), [where, (start, end)]))
+        for time in times_of.get(i, []):
+            if isinstance(time, Doubt):
+                values.problems.append(((time.start, time.end), time.why))
+            else:
+                values.typed.append(Typed(_moment(day, time), [where, (time.start, time.end)]))
         if i not in times_of:
             values.typed.append(Typed(day.isoformat(), [where]))
     return values
+
+
+def _moment(day: dt.date, time: Reading) -> str:
+    moment = dt.datetime.combine(day, dt.time()) + dt.timedelta(minutes=int(time.value))
+    return moment.isoformat(timespec="minutes")
+
+
+def _offer_dates(text: str, kind: str, schema: Schema) -> Iterator[Reading]:
+    dates = find_dates(text, schema.date_order, 0, len(text))
+    calendar = Calendar(text, dates, schema.date_order, _stated_days(dates))
+    for date, following in zip(dates, [*dates[1:], None], strict=False):
+        day = calendar.settle(date)[0]
+        if day is None:
+            continue
+        yield Reading(date.start, date.end, day.isoformat())
+        if kind == "datetime":
+            end = min(following.start if following else len(text), date.end + 3 * SAME_SPAN)
+            for time in _times_between(text, [], date.end, end):
+                if isinstance(time, Reading) and time.start <= date.end + SAME_SPAN:
+                    yield Reading(date.start, time.end, _moment(day, time))

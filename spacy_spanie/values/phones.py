@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from ..schema import Schema
 from .reading import Reading
 
 _EXTENSION = re.compile(
     r"(?:内線?|(?<![a-z])(?:extension|ext|x))[\s.:)番号]*\d+(?:[,、・]\d+)*", re.I
 )
-_GROUPS = re.compile(r"\+?\d+(?:[\s.()\-‐‑–—―−ー]{1,4}\d+)*", re.ASCII)
+_GROUPS = re.compile(r"\+?(?:\d{2,5}\s?/\s?(?=\d{3}))?\d+(?:[\s.()ー-]{1,4}\d+)*", re.ASCII)
 _OTHER_ENDING = re.compile(r"\s?(?:[/,、・]|又は|or)\s?(\d{4})(?![\d\-‐−―ー])", re.ASCII)
 _ELEVEN_DIGITS = re.compile("0[256789]0|1")  # Japan's mobile and IP numbers; America's, with 1
 
 
-def read_phones(text: str) -> Iterator[Reading]:
+def read_phones(text: str, schema: Schema) -> Iterator[Reading]:
     text = _EXTENSION.sub(lambda match: "_" * len(match[0]), text)
     text = re.sub(r"(?<=\d)\s?\(0\)", lambda match: " " * len(match[0]), text)  # +81 (0)3
     for run in _GROUPS.finditer(text):
