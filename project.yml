@@ -5,14 +5,17 @@ description: >
 
 vars:
   bidding_dir: assets/bidding
-  bidding_url: https://github.com/DungLe13/bidding-dataset/archive/920e0e5e281b4545cebc7d23fcbc6684b8ed041d.zip
+  bidding_url: https://codeload.github.com/DungLe13/bidding-dataset/zip/920e0e5e281b4545cebc7d23fcbc6684b8ed041d
+  bidding_sha256: f64da3dc697923ba6484b1ddd63f1d2fbfc0bf3cc6bc83b9de21ccf570eb51c8
   config: spacy_spanie/recipes/ja.cfg
   cuad_dir: assets/cuad
-  cuad_url: https://github.com/TheAtticusProject/cuad/raw/main/data.zip
+  cuad_url: https://raw.githubusercontent.com/TheAtticusProject/cuad/67faa0e6023b04fcaae6cc09497ab00e5d63a2a2/data.zip
+  cuad_sha256: f8161d18bea4e9c05e78fa6dda61c19c846fb8087ea969c172753bc2f45b999a
   cuad_subset: small  # or all: 41 categories and 510 contracts
   cuad_config: spacy_spanie/recipes/en.cfg
   sdu_dir: assets/sdu
-  sdu_url: https://github.com/amirveyseh/AAAI-21-SDU-shared-task-1-AI/archive/9e810512b98e1cf034e757d92136c7e64f840d0f.zip
+  sdu_url: https://codeload.github.com/amirveyseh/AAAI-21-SDU-shared-task-1-AI/zip/9e810512b98e1cf034e757d92136c7e64f840d0f
+  sdu_sha256: 9a991c5314e81ad9c57a9ed7078ab9b040622bb1a7be1bc408d2b6dceebc642c
   sdu_config: spacy_spanie/recipes/acronyms.cfg
   other_texts: ""  # a folder of .txt files for `benchmark` to time as well
   gpu_id: -1
@@ -20,6 +23,8 @@ vars:
 
 directories: [assets, corpus, training, metrics, packages]
 
+# spaCy would rewrite a github.com address to one that serves no archive. `spanie fetch` checks
+# these files, since a wrong `checksum` here would not stop a workflow.
 assets:
   - dest: assets/bidding.zip
     url: ${vars.bidding_url}
@@ -60,7 +65,7 @@ commands:
   - name: fetch
     help: Download the Bidding corpus, unless `bidding_dir` holds it.
     script:
-      - python -m spacy_spanie fetch ${vars.bidding_url} "${vars.bidding_dir}" assets/bidding.zip
+      - python -m spacy_spanie fetch ${vars.bidding_url} "${vars.bidding_dir}" assets/bidding.zip --sha256 ${vars.bidding_sha256} --member train/ca_data/*.xlsx --member dev/ca_data/*.xlsx
     no_skip: true
 
   - name: convert
@@ -101,7 +106,7 @@ commands:
   - name: fetch-cuad
     help: Download CUAD, unless `cuad_dir` holds it.
     script:
-      - python -m spacy_spanie fetch ${vars.cuad_url} "${vars.cuad_dir}" assets/cuad.zip
+      - python -m spacy_spanie fetch ${vars.cuad_url} "${vars.cuad_dir}" assets/cuad.zip --sha256 ${vars.cuad_sha256}
     no_skip: true
 
   - name: convert-cuad
@@ -136,7 +141,7 @@ commands:
   - name: fetch-sdu
     help: Download the SDU acronym corpus, unless `sdu_dir` holds it.
     script:
-      - python -m spacy_spanie fetch ${vars.sdu_url} "${vars.sdu_dir}" assets/sdu.zip
+      - python -m spacy_spanie fetch ${vars.sdu_url} "${vars.sdu_dir}" assets/sdu.zip --sha256 ${vars.sdu_sha256} --member dataset/train.json --member dataset/dev.json
     no_skip: true
 
   - name: convert-sdu

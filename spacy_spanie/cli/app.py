@@ -42,11 +42,22 @@ def _with_ray_address(args: list[str]) -> list[str]:
     ]
 
 
+def _unquoted(args: list[str]) -> list[str]:
+    """On Windows, `spacy project run` leaves the quotes around an argument.
+
+    Those of a config override such as `--vars.name '"1"'` are its own.
+    """
+    return [
+        arg[1:-1] if re.fullmatch(r'"[^"]*"', arg) and not re.match(r"--\w+\.", before) else arg
+        for before, arg in zip(["", *args], args, strict=False)
+    ]
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # Japanese in a terminal that cannot show it
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app(_with_ray_address(sys.argv[1:]), prog_name="spanie")
+        app(_with_ray_address(_unquoted(sys.argv[1:])), prog_name="spanie")
     except (SpanieError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(2)
