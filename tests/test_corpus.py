@@ -1,5 +1,4 @@
 import json
-import shutil
 import zipfile
 from contextlib import suppress
 from random import Random
@@ -28,7 +27,8 @@ from . import toy
 TEXT = "𠮷田😀東京都港区"
 SPANS = [(3, 6, "prefecture"), (3, 8, "address")]
 OBJECTS = [{"start": a, "end": b, "label": key} for a, b, key in SPANS]
-UTF16 = [{"start": a + 2, "end": b + 2, "labels": [key], "text": TEXT[a:b]} for a, b, key in SPANS]
+REGIONS = [{"start": a, "end": b, "labels": [key], "text": TEXT[a:b]} for a, b, key in SPANS]
+UNITS = [(a + 2, b + 2, key) for a, b, key in SPANS]  # in UTF-16
 
 
 def squad(title, text, spans):
@@ -60,16 +60,16 @@ def assert_reads(path):
         {"text": TEXT, "spans": OBJECTS, "answer": "accept"},
         {"text": TEXT, "spans": {"sc": OBJECTS}},
         [TEXT, {"entities": SPANS}],
-        {"text": TEXT, "label": SPANS},
+        {"text": TEXT, "label": UNITS},
         {
             "text": TEXT,
-            "entities": [{"start_offset": a, "end_offset": b, "label": k} for a, b, k in SPANS],
+            "entities": [{"start_offset": a, "end_offset": b, "label": k} for a, b, k in UNITS],
         },
         [
-            {"data": {"text": TEXT}, "annotations": [{"result": [{"value": v} for v in UTF16]}]},
+            {"data": {"text": TEXT}, "annotations": [{"result": [{"value": v} for v in REGIONS]}]},
             {"data": {"text": "x"}},
         ],
-        [{"text": TEXT, "label": UTF16}],
+        [{"text": TEXT, "label": REGIONS}],
         {"data": [squad("t", TEXT, SPANS)]},
         [
             {
@@ -157,6 +157,8 @@ NAMES = [
     "key",
     "type",
     "annotations",
+    "annotation_id",
+    "id",
 ]
 JSON = st.recursive(
     st.none() | st.integers(-2, 5) | st.sampled_from(["", "ab", "B-x", "date"]),
@@ -205,7 +207,8 @@ def test_prelabels_can_be_read_back_least_sure_first(spanie, model, extractor, t
     for i, text in enumerate(texts):
         (tmp_path / f"{i}.txt").write_text(text, "utf-8")
     path = tmp_path / "tasks.json"
-    assert spanie("prelabel", model, tmp_path, "-o", path, "--tool", tool)[0] == 0
+    code, _, errors = spanie("prelabel", model, tmp_path, "-o", path, "--tool", tool)
+    assert code == 0 and ("overlap" in errors) == (tool == "doccano")
     path.write_text(path.read_text("utf-8").replace('"predictions"', '"annotations"'), "utf-8")
     empty, full = read_labels(path)[0]
     assert [full.text, empty.text] == texts
@@ -276,13 +279,3 @@ def test_each_epoch_mixes_in_new_extra_documents(nlp, schema_file, tmp_path):
         sorted(example.reference.user_data["source"] for example in reader(nlp)) for _ in range(2)
     ]
     assert epochs == [[f"synthetic-{i}", f"synthetic-{i + 1}", "toy-0", "toy-1"] for i in (0, 2)]
-
-
-def test_fetching_unzips_or_says_what_to_do(spanie, tmp_path):
-    places = tmp_path / "bidding", tmp_path / "bidding.zip"
-    code, _, errors = spanie("fetch", "not-a-url", *places)
-    assert code == 2 and "--vars.bidding_dir" in errors and not places[0].exists()
-    assert "no corpus in" in spanie("fetch", "not-a-url", tmp_path / "mistyped", places[1])[2]
-    (tmp_path / "source" / "train").mkdir(parents=True)
-    shutil.make_archive(str(places[0]), "zip", tmp_path / "source")
-    assert spanie("fetch", "not-a-url", *places)[0] == 0 and (places[0] / "train").is_dir()

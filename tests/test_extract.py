@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -95,13 +96,14 @@ def test_an_interrupted_run_resumes(extractor, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         write_batch(extractor, Batch([tmp_path], output), interrupt)
     assert not output.exists()
-    (tmp_path / "00.txt").write_text(toy.notice(50, 3).text, "utf-8")
+    Path(done[0]["source"]).write_text(toy.notice(50, 3).text, "utf-8")
     expected, again, run = list(extractor.extract(tmp_path)), [], extractor.try_source
     monkeypatch.setattr(extractor, "try_source", lambda source: again.append(source) or run(source))
     assert write(extractor, tmp_path, output) == []
     assert read_jsonl(output.read_text("utf-8")) == expected and len(again) == 8
     write(extractor, tmp_path, output)  # its own output is no input
-    assert read_jsonl(output.read_text("utf-8")) == expected and not list(tmp_path.glob(".*"))
+    assert read_jsonl(output.read_text("utf-8")) == expected
+    assert [path.name for path in tmp_path.glob(".*")] == [".out.jsonl.written"]
 
 
 @pytest.fixture

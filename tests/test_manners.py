@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 SCRIPT = """
-import logging, os, signal, sys, torch, spacy_transformers
+import logging, multiprocessing, os, signal, sys, torch, spacy_transformers
 
 def state():
     root = logging.getLogger()
@@ -27,11 +27,21 @@ extractor = spacy_spanie.Extractor(sys.argv[1])
 extractor.pipe.compile(int8=True)
 assert state() == before, (state(), before)
 assert in_a_fork(torch.get_num_threads) == 2
+
+def read(path):
+    return list(extractor.extract(path))
+
+expected = read(sys.argv[2])
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    assert pool.map_async(read, [sys.argv[2]] * 2).get(60) == [expected] * 2
+assert read(sys.argv[2]) == expected and "fields" in expected[0]
 extractor.pipe.use_onnx = False
 assert in_a_fork(lambda: "error" in extractor.extract_text("件名 電気の購入" * 200)) == 0
 """
 
 
-def test_loading_and_export_leave_logging_and_a_forks_threads_alone(model):
-    done = subprocess.run([sys.executable, "-c", SCRIPT, model], capture_output=True, text=True)
+def test_loading_and_export_leave_logging_and_forks_alone(model, pdf):
+    done = subprocess.run(
+        [sys.executable, "-c", SCRIPT, model, pdf], capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, echo
 
+from .interrupt import stopping_at_once
 from .options import GpuId, Model, Paths
 
 
@@ -21,35 +22,46 @@ def glossary(
     """List each document's short forms with their long forms."""
     from ..acronyms.glossary import Definition, definitions, require_fields
     from ..annotations import Mention
-    from ..errors import SpanieError
-    from ..extraction.batch import Batch
+    from ..extraction.batch import Batch, run_batch
     from ..extraction.extractor import Extractor
-    from ..records.writers import drafted, to_json_line, write_rows
+    from ..records.record import Record
+    from ..records.writers import name_cells, to_json_line, write_rows
 
-    if output and output.suffix.lower() != ".csv":
-        raise SpanieError(f"Cannot write {output}. End its name with .csv.")
-    batch, extractor = Batch(paths, output), Extractor(model, gpu_id=gpu_id)
+    batch, extractor = Batch(paths, output, [".csv"]), Extractor(model, gpu_id=gpu_id)
     require_fields(extractor.schema.keys, "short", "long")
-    rows, failures = [["source", *Definition._fields[:2]]], 0
-    for _, record, text in extractor.stream(batch):
-        source = record["source"]
+    failures = 0
+
+    def report(record: Record) -> None:
+        nonlocal failures
+        failures += "error" in record
         for note in [record["error"]] if "error" in record else record["warnings"]:
-            echo(f"{source}: {note}", err=True)
+            echo(f"{record['source']}: {note}", err=True)
+
+    def defined(record: Record, text: str) -> list[Definition]:
         if "error" in record:
-            failures += 1
-            continue
+            return []
         shorts, longs = (
             [Mention(span["start"], span["end"], key) for span in record["fields"][key]["spans"]]
             for key in ("short", "long")
         )
-        for definition in definitions(text, shorts, longs):
-            if output:
-                rows.append([source, definition.short, definition.long])
-            else:
-                sys.stdout.buffer.write(to_json_line({"source": source} | definition._asdict()))
-    if output:
-        with drafted(output) as draft:
-            write_rows(draft, rows)
+        return definitions(text, shorts, longs)
+
+    with stopping_at_once(extractor, output):
+        if output:
+            with run_batch(extractor, batch, report, keep_texts=True) as (draft, results):
+                has_ids = any("id" in record for record in results)
+                rows = [
+                    [*name_cells(record, has_ids), definition.short, definition.long]
+                    for _, record, text in results.with_texts()
+                    for definition in defined(record, text)
+                ]
+                write_rows(draft, [["source", *["id"] * has_ids, "short", "long"], *rows])
+        else:
+            for _, record, text in extractor.stream(batch):
+                report(record)
+                names = {key: value for key, value in record.items() if key in ("source", "id")}
+                for definition in defined(record, text):
+                    sys.stdout.buffer.write(to_json_line(names | definition._asdict()))
     raise Exit(1 if failures else 0)
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Exit, Option, echo
 
+from .interrupt import stopping_at_once
 from .options import GpuId, Model, Paths
 
 
@@ -40,10 +41,8 @@ def extract(
 
     batch = Batch(paths, output)
     if batch.skipped:
-        echo(
-            f"Skipping {len(batch.skipped)} files of other formats, such as {batch.skipped[0]}",
-            err=True,
-        )
+        what = f"{len(batch.skipped)} files of other formats or earlier outputs"
+        echo(f"Skipping {what}, such as {batch.skipped[0]}", err=True)
     if ray:
         extractor: Extractor = ClusterExtractor(model, ray, use_gpus=gpu_id >= 0)
     else:
@@ -70,7 +69,7 @@ def extract(
             sys.stdout.buffer.write(to_json_line(record))
             sys.stdout.buffer.flush()
 
-    with progress:
+    with stopping_at_once(extractor, output), progress:
         if output:
             write_batch(extractor, batch, on_record)
         else:
@@ -91,21 +90,25 @@ def prelabel(
     gpu_id: GpuId = -1,
 ) -> None:
     """Write predictions for people to correct, the least sure documents first."""
+    from ..corpus.formats.doccano import has_overlaps
     from ..corpus.formats.prelabel import write_prelabels
     from ..errors import SpanieError
-    from ..extraction.batch import Batch
+    from ..extraction.batch import Batch, run_batch
     from ..extraction.extractor import Extractor
 
     if output.exists():
         raise SpanieError(f"{output} exists, and may hold labels. Write to a new file.")
-    batch = Batch(paths)
-    results = [(record, text) for _, record, text in Extractor(model, gpu_id=gpu_id).stream(batch)]
-    write_prelabels(output, (result for result in results if "error" not in result[0]), tool)
-    failures = [
-        f"{record['source']}: {record['error']}" for record, _ in results if "error" in record
-    ]
-    summary = f"Wrote {len(results) - len(failures)} documents to {output}."
-    echo("\n".join([*failures, summary]), err=True)
+    batch, extractor = Batch(paths, output, None), Extractor(model, gpu_id=gpu_id)
+    with (
+        stopping_at_once(extractor, output),
+        run_batch(extractor, batch, lambda _: None, keep_texts=True) as (draft, results),
+    ):
+        read = [(record, text) for _, record, text in results.with_texts() if "error" not in record]
+        failures = [f"{r['source']}: {r['error']}" for r in results if "error" in r]
+        write_prelabels(draft, read, tool)
+    echo("\n".join([*failures, f"Wrote {len(read)} documents to {output}."]), err=True)
+    if tool == "doccano" and any(has_overlaps(record) for record, _ in read):
+        echo("Some labels overlap. Allow that in doccano's project, or it drops them.", err=True)
     raise Exit(1 if failures else 0)
 
 

@@ -1,123 +1,149 @@
 """Extracting many documents into one output file, resumably."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
-from dataclasses import dataclass, field
-from functools import partial
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..documents.folders import find_files
-from ..documents.sources import Source, sources_in
+from .. import __version__
+from ..documents.folders import find_inputs
+from ..documents.sources import Source
 from ..errors import SpanieError
-from ..records.record import Record
-from ..records.writers import WRITERS, drafted
+from ..records.record import Entry, Record
+from ..records.writers import WRITERS
 from ..review.offline import MAX_REVIEWED, Reviewed, page_images, write_review
 from .extractor import Extractor
 from .journal import Journal
+from .output import Output
 
 FORMATS = (*WRITERS, ".html")
+OnRecord = Callable[[Record], object]
 
 
-@dataclass
 class Batch:
     """The documents to extract. Building one checks the arguments, before a model is loaded."""
 
-    paths: Iterable[str | Path]
-    output: Path | None = None
-    files: list[Path] = field(init=False)
-    skipped: list[Path] = field(init=False, default_factory=list)
-    count: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.paths = paths = [Path(path) for path in self.paths]
-        if missing := [str(path) for path in paths if not path.exists()]:
+    def __init__(
+        self,
+        paths: Iterable[str | Path],
+        output: Path | None = None,
+        formats: Sequence[str] | None = FORMATS,
+    ):
+        """`formats` are the extensions that `output` may have, or None for any."""
+        named = [Path(path) for path in paths]
+        if missing := [str(path) for path in named if not path.exists()]:
             raise SpanieError(f"No such file or folder: {', '.join(missing)}")
-        self.files = list(find_files(paths, self.skipped.append))
-        if self.output:
-            self._check_output(self.output, paths)
+        if output and formats and output.suffix.lower() not in formats:
+            raise SpanieError(f"Cannot write {output}. End its name with {' or '.join(formats)}.")
+        skipped: list[Path] = []
+        inputs = list(find_inputs(named, skipped.append))
+        own = _status(output) if output else None
+        if any(_is_same(found.path, own) for found in inputs) and own and own.st_size:
+            raise SpanieError(f"{output} is one of the inputs. Write to another file.")
+        self.output = Output(output) if output else None
+        own = own if output else _status(1)  # the shell may be sending the records into the folder
+        self.inputs = [found for found in inputs if not _is_same(found.path, own)]
+        self.skipped = [path for path in skipped if not _is_same(path, own)]
         self.count = sum(1 for _ in self)
         if not self.count:
-            raise SpanieError("Found no PDF, DOCX, HTML, text or JSONL file there.")
-        if self.output and self.output.suffix.lower() == ".html" and self.count > MAX_REVIEWED:
+            raise SpanieError("Found no PDF, image, DOCX, HTML, text or JSONL document there.")
+        if self.output and self.output.suffix == ".html" and self.count > MAX_REVIEWED:
             raise SpanieError(f"A review page holds {MAX_REVIEWED} documents. Use .xlsx for more.")
 
     def __iter__(self) -> Iterator[Source]:
-        return (source for file in self.files for source in sources_in(file))
+        return (source for found in self.inputs for source in found.sources())
 
-    def _check_output(self, output: Path, paths: list[Path]) -> None:
-        if output.suffix.lower() not in FORMATS:
-            raise SpanieError(f"Cannot write {output}. End its name with one of {FORMATS}.")
-        if output.is_dir():
-            raise SpanieError(f"{output} is a folder. Name a file to write.")
-        own = {output.resolve(), _journal_path(output).resolve()}
-        self.skipped = [file for file in self.skipped if file.resolve() not in own]
-        for file in [file for file in self.files if file.resolve() in own]:
-            if file in paths or not _is_earlier_output(file):
-                raise SpanieError(f"{output} is one of the inputs. Write to another file.")
-            self.files.remove(file)
+
+def _status(file: Path | int) -> os.stat_result | None:
+    with suppress(OSError):
+        status = os.stat(file)  # noqa: PTH116
+        return status if status.st_ino else None  # some network drives number no file
+    return None
+
+
+def _is_same(path: Path, other: os.stat_result | None) -> bool:
+    return bool(other and (status := _status(path)) and os.path.samestat(status, other))
+
+
+@dataclass
+class Results:
+    """A finished batch in its order, read from the journal as often as it is needed."""
+
+    journal: Journal
+    sources: list[Source]
+
+    def __iter__(self) -> Iterator[Record]:
+        return (record for _, record, _ in self.with_texts())
+
+    def with_texts(self) -> Iterator[tuple[Source, Record, str]]:
+        return ((source, *self.journal.get(source.name)) for source in self.sources)
+
+
+@contextmanager
+def run_batch(
+    extractor: Extractor, batch: Batch, on_record: OnRecord, *, keep_texts: bool
+) -> Iterator[tuple[Path, Results]]:
+    """Extract, then give the results and a path to write them to.
+
+    The output appears whole or not at all. Until then, each record goes into a journal as soon as
+    it is made, so `on_record` sees them in no fixed order.
+    """
+    output = batch.output
+    assert output
+    output.target.parent.mkdir(parents=True, exist_ok=True)
+    with closing(Journal(output.journal, _setting(extractor, keep_texts))) as journal:
+        results, stamps = Results(journal, []), {}
+
+        def pending() -> Iterator[Source]:
+            for source in batch:
+                is_text = isinstance(source.content, str)
+                results.sources.append(replace(source, content="") if is_text else source)
+                if journal.has(source.name, stamp := journal.stamp(source)):
+                    on_record(journal.get(source.name)[0])
+                else:
+                    stamps[source.name] = stamp
+                    yield source
+
+        with closing(extractor.stream(pending(), ordered=False)) as stream:
+            for source, record, text in stream:
+                journal.put(source.name, stamps[source.name], record, text if keep_texts else "")
+                on_record(record)
+        with output.draft() as draft:
+            yield draft, results
+    output.journal.unlink(missing_ok=True)
+
+
+def write_batch(extractor: Extractor, batch: Batch, on_record: OnRecord) -> list[Record]:
+    """Write the records in the format of the output's extension. Returns the errors, in order."""
+    assert batch.output
+    suffix, errors = batch.output.suffix, {}
+
+    def note(record: Record) -> None:
+        if "error" in record:
+            errors[record["source"]] = record
+        on_record(record)
+
+    with run_batch(extractor, batch, note, keep_texts=suffix == ".html") as (draft, results):
+        if suffix == ".html":
+            documents = (
+                Reviewed(record, text, page_images(source, record, extractor.sandbox))
+                for source, record, text in results.with_texts()
+            )
+            write_review(draft, documents, extractor.schema)
+        else:
+            WRITERS[suffix](draft, results, extractor.schema)
+    return [errors[source.name] for source in results.sources if source.name in errors]
 
 
 def write(extractor: Extractor, paths: Iterable[str | Path], output: str | Path) -> list[Record]:
     """Write the documents' records in the format of `output`'s extension. Returns the errors."""
     paths = [paths] if isinstance(paths, str | Path) else paths
-    errors: list[Record] = []
-
-    def keep_error(record: Record) -> None:
-        if "error" in record:
-            errors.append(record)
-
-    write_batch(extractor, Batch(paths, Path(output)), keep_error)
-    return errors
+    return write_batch(extractor, Batch(paths, Path(output)), lambda _: None)
 
 
-def write_batch(extractor: Extractor, batch: Batch, on_record: Callable[[Record], object]) -> None:
-    """The output appears whole or not at all. Until then, records gather in a journal."""
-    output = batch.output
-    assert output
-    output.parent.mkdir(parents=True, exist_ok=True)
-    is_review = output.suffix.lower() == ".html"
-    with closing(Journal(_journal_path(output), _digest(extractor))) as journal:
-
-        def pending() -> Iterator[Source]:
-            for source in batch:
-                if journal.is_done(source):
-                    on_record(journal.get(source)[0])
-                else:
-                    yield source
-
-        for source, record, text in extractor.stream(pending()):
-            journal.put(source, record, text if is_review else "")
-            on_record(record)
-        with drafted(output) as draft:
-            if is_review:
-                documents = map(partial(_reviewed, extractor, journal), batch)
-                write_review(draft, documents, extractor.schema)
-            else:
-                records = (journal.get(source)[0] for source in batch)
-                WRITERS[output.suffix.lower()](draft, records, extractor.schema)
-    journal.path.unlink()
-
-
-def _reviewed(extractor: Extractor, journal: Journal, source: Source) -> Reviewed:
-    record, text = journal.get(source)
-    return Reviewed(record, text, page_images(source, record, extractor.sandbox))
-
-
-def _journal_path(output: Path) -> Path:
-    return output.with_name(f".{output.name}.progress")
-
-
-def _is_earlier_output(path: Path) -> bool:
-    with path.open("rb") as file:
-        start = file.read(400)
-    is_records = start.startswith(b'{"source": ') and (
-        b'"warnings"' in start or b'"error"' in start
-    )
-    return is_records or b'content="spacy-spanie"' in start
-
-
-def _digest(extractor: Extractor) -> str:
-    """Changes with the model's settings and with what it has learned."""
-    config = extractor.nlp.config.to_str().encode()
-    return hashlib.sha256(config + extractor.pipe.fingerprint()).hexdigest()
+def _setting(extractor: Extractor, keep_texts: bool) -> str:
+    """Changes with the record's form, the model's settings and what it has learned."""
+    parts = __version__, list(Entry.__annotations__), keep_texts, extractor.nlp.config.to_str()
+    return hashlib.sha256(ascii(parts).encode() + extractor.pipe.fingerprint()).hexdigest()

@@ -3,7 +3,7 @@
 import json
 import os
 import pickle
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -12,12 +12,14 @@ from unittest.mock import patch
 
 from ..documents.sources import Source
 from ..errors import SpanieError, needs_extra
-from ..records.record import Record
-from .extractor import Extractor
+from ..records.record import Record, error_record
+from .attempts import Attempts
+from .extractor import Extractor, Stream, with_id
 
 LOCAL = "local"
 ROUND = 200_000  # documents that the driver hands out at a time
 BLOCK = 16  # documents a task, which is what a dead worker loses
+MAX_DEATHS = 2  # of workers that were watched at one document, before it is blamed for them
 
 
 class ClusterExtractor(Extractor):
@@ -32,61 +34,83 @@ class ClusterExtractor(Extractor):
         if not self.n_actors:
             raise SpanieError(f"The cluster has no {self.resource}.")
 
-    def stream(self, sources: Iterable[Source]) -> Iterator[tuple[Source, Record, str]]:
+    def stream(self, sources: Iterable[Source], *, ordered: bool = True) -> Stream:
         sources = iter(sources)
+        counter = self.ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(Attempts)
         while batch := list(islice(sources, ROUND)):
             blocks = [batch[start : start + BLOCK] for start in range(0, len(batch), BLOCK)]
-            items = [{"block": pickle.dumps(list(map(_portable, block)))} for block in blocks]
+            items = [
+                {"number": number, "block": pickle.dumps(list(map(_portable, block)))}
+                for number, block in enumerate(blocks)
+            ]
             pool = self.ray.data.ActorPoolStrategy(size=min(self.n_actors, len(items)))
-            results = self.ray.data.from_items(items, override_num_blocks=len(items)).map(
+            dataset = self.ray.data.from_items(items, override_num_blocks=len(items))
+            dataset.context.execution_options.preserve_order = ordered
+            dataset.context.enable_progress_bars = False
+            attempts = counter.remote()
+            results = dataset.map(
                 _Actor,
-                fn_constructor_args=(self.model, 0 if self.resource == "GPU" else -1),
+                fn_constructor_args=(self.model, 0 if self.resource == "GPU" else -1, attempts),
                 compute=pool,
                 **({"num_gpus": 1} if self.resource == "GPU" else {"num_cpus": 1}),
             )
-            rows = results.iter_batches(batch_size=None, prefetch_batches=0)
-            flat = (pair for row in rows for text in row["results"] for pair in json.loads(text))
-            for source, (record, text) in zip(batch, flat, strict=True):
-                yield source, record, text
+            for rows in results.iter_batches(batch_size=None, prefetch_batches=0):
+                for number, pairs in zip(rows["number"], rows["results"], strict=True):
+                    for source, pair in zip(blocks[number], json.loads(pairs), strict=True):
+                        yield source, *pair
 
 
 def connect(address: str) -> Any:
     """Join a cluster, or start one on loopback, with usage statistics and the dashboard off."""
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    environment = {"RAY_USAGE_STATS_ENABLED": "0"}  # Ray's processes inherit it as they start
     settings: dict[str, Any] = {"log_to_driver": False, "logging_level": "ERROR"}
     if address == LOCAL:
         # Without this, Ray turns a loopback address into the machine's public one.
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+        environment["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
         settings |= {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-    with needs_extra("ray"):
-        import ray
-        import ray.data
-    try:
-        # Even with both off, Ray's dashboard process asks the clouds' metadata addresses where
-        # it is running. No setting stops that, so the process is not started.
-        with (
-            patch("ray._private.node.Node.start_api_server"),
-            patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", address != LOCAL),
-        ):
-            ray.init(address, ignore_reinit_error=True, **settings)
-    except ConnectionError as error:
-        raise SpanieError(f"No Ray cluster answers at {address}: {error}") from None
-    context = ray.data.DataContext.get_current()
-    context.execution_options.preserve_order = True
-    context.enable_progress_bars = False
+    with patch.dict(os.environ, environment):
+        with needs_extra("ray"):
+            import ray
+            import ray.data
+        try:
+            # Even with both off, Ray's dashboard process asks the clouds' metadata addresses
+            # where it is running. No setting stops that, so the process is not started. These
+            # names are private, which is why pyproject.toml caps Ray's version.
+            with (
+                patch("ray._private.node.Node.start_api_server"),
+                patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", address != LOCAL),
+            ):
+                ray.init(address, ignore_reinit_error=True, **settings)
+        except ConnectionError as error:
+            raise SpanieError(f"No Ray cluster answers at {address}: {error}") from None
     return ray
 
 
 class _Actor:
-    def __init__(self, model: str, gpu_id: int):
-        self.extractor = Extractor(model, gpu_id=gpu_id)
+    """Ray runs a dead worker's block again without limit, so a second run watches each document."""
 
-    def __call__(self, row: dict[str, bytes]) -> dict[str, str]:
-        return {
-            "results": json.dumps(
-                [self.extractor.try_source(s) for s in pickle.loads(row["block"])]
-            )
-        }
+    def __init__(self, model: str, gpu_id: int, attempts: Any):
+        self.extractor = Extractor(model, gpu_id=gpu_id)
+        self.attempts = attempts
+
+    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
+        number = int(row["number"])
+        run = self._run_watched if self._ask("start", number) else self.extractor.try_source
+        results = list(map(run, pickle.loads(row["block"])))
+        return {"number": number, "results": json.dumps(results)}
+
+    def _run_watched(self, source: Source) -> tuple[Record, str]:
+        if self._ask("start", source.name) >= MAX_DEATHS:
+            cause = "the document keeps killing its worker, which may have run out of memory"
+            return with_id(error_record(source.name, cause), source), ""
+        result = self.extractor.try_source(source)
+        self._ask("finish", source.name)
+        return result
+
+    def _ask(self, method: str, key: object) -> Any:
+        import ray
+
+        return ray.get(getattr(self.attempts, method).remote(key))
 
 
 def _portable(source: Source) -> Source:

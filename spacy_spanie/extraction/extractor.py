@@ -1,6 +1,6 @@
 """Documents in, records out. The command, the server and the cluster all go through this."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,8 @@ from ..pipeline.threads import Device, in_threads
 from ..records.build import record_of
 from ..records.record import Record, error_record
 from .loading import load_pipeline
+
+Stream = Generator[tuple[Source, Record, str], None, None]
 
 
 class Extractor:
@@ -34,10 +36,18 @@ class Extractor:
     def extract_text(self, text: str, source: str = "text") -> Record:
         return self.try_source(Source(source, text))[0]
 
-    def stream(self, sources: Iterable[Source]) -> Iterator[tuple[Source, Record, str]]:
+    def stream(self, sources: Iterable[Source], *, ordered: bool = True) -> Stream:
         """Each source with its record and its text, a document to a core."""
-        for source, result in in_threads(self.try_source, sources, self.pipe.count_threads()):
-            yield source, *result.result()
+        n_threads = self.pipe.count_threads()
+        results = in_threads(self.try_source, sources, n_threads, ordered=ordered, abandon=True)
+        try:
+            for source, result in results:
+                yield source, *result.result()
+        except KeyboardInterrupt:
+            self.sandbox.interrupt()
+            raise
+        finally:
+            results.close()
 
     def try_source(self, source: Source) -> tuple[Record, str]:
         """The record, which is an error record for a bad document, and the text."""
@@ -48,9 +58,7 @@ class Extractor:
             record, text = error_record(source.name, error), ""
         except Exception as error:  # a fault of ours must not cost the rest of the batch
             record, text = error_record(source.name, f"extraction failed: {error!r}"), ""
-        if source.id is not None:
-            record["id"] = source.id
-        return record, text
+        return with_id(record, source), text
 
     def run_source(self, source: Source) -> tuple[Record, Document]:
         """Raises `SpanieError` for a bad document."""
@@ -64,6 +72,12 @@ class Extractor:
         record = record_of(name, document, doc, self.schema)
         doc.spans.clear()  # frees the doc at once
         return record
+
+
+def with_id(record: Record, source: Source) -> Record:
+    if source.id is not None:
+        record["id"] = source.id
+    return record
 
 
 def extract(model: Any, *paths: str | Path) -> Iterator[Record]:

@@ -1,12 +1,12 @@
 """Spreading work over the cores, on the caller's device."""
 
 import os
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self, TypeVar
+from weakref import WeakSet
 
 import torch
 from thinc.api import (
@@ -21,6 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _IMPORTED_BY = os.getpid()
+_abandoned: WeakSet[Future] = WeakSet()
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,38 @@ def thread_pool(n_threads: int) -> ThreadPoolExecutor:
 
 
 def in_threads(
-    work: Callable[[T], R], items: Iterable[T], n_threads: int
-) -> Iterator[tuple[T, Future[R]]]:
-    """Each item with its future result, in order, reading only a few items ahead."""
-    with thread_pool(n_threads) as pool:
-        pending: deque[tuple[T, Future[R]]] = deque()
+    work: Callable[[T], R],
+    items: Iterable[T],
+    n_threads: int,
+    *,
+    ordered: bool = True,
+    abandon: bool = False,
+) -> Generator[tuple[T, Future[R]], None, None]:
+    """Each item with its finished future, reading only a few items ahead.
+
+    Stopping early drops the items not yet begun, and waits for the others unless `abandon` is set.
+    """
+    pool = thread_pool(n_threads)
+    pending: dict[Future[R], T] = {}
+
+    def take() -> tuple[T, Future[R]]:
+        awaited = [next(iter(pending))] if ordered else list(pending)
+        done = wait(awaited, return_when=FIRST_COMPLETED).done
+        future = next(future for future in awaited if future in done)
+        return pending.pop(future), future
+
+    try:
         for item in items:
-            pending.append((item, pool.submit(work, item)))
+            pending[pool.submit(work, item)] = item
             if len(pending) > 2 * n_threads:
-                yield pending.popleft()
-        yield from pending
+                yield take()
+        while pending:
+            yield take()
+    finally:
+        pool.shutdown(wait=not abandon, cancel_futures=True)
+        _abandoned.update(future for future in pending if future.running())
+
+
+def wait_for_abandoned(seconds: float) -> bool:
+    """Whether the work that `in_threads` left running has ended within that time."""
+    return not wait(list(_abandoned), seconds).not_done

@@ -39,10 +39,17 @@ def write_parquet(path: Path, records: Iterable[Record], schema: Schema) -> None
             writer.write_table(pa.Table.from_pylist(group, columns))
 
 
+def id_as_text(record: Record) -> str:
+    """A JSONL line's id may be any JSON value, and its string may hold a lone surrogate."""
+    value = record.get("id", "")
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return text.encode(errors="backslashreplace").decode()
+
+
 def _as_row(record: Record, schema: Schema) -> Record:
     """A column has one type, so ids become strings and numbers floats."""
-    if not isinstance(record.get("id", ""), str):
-        record["id"] = json.dumps(record["id"])
+    if "id" in record:
+        record["id"] = id_as_text(record)
     for field in schema.fields:
         if field.type in REALS and "fields" in record:
             entry = record["fields"][field.key]

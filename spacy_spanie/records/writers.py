@@ -2,18 +2,23 @@
 
 import csv
 import datetime as dt
+import io
 import json
+import os
 import re
+import shutil
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..errors import SpanieError
 from ..schema import Field, Schema
 from ..text import fold
-from .parquet import write_parquet
+from .parquet import id_as_text, write_parquet
 from .record import Place, Record, is_doubtful
 
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -23,11 +28,19 @@ MAX_ROWS = 1_048_575
 
 @contextmanager
 def drafted(output: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `output` only once it is whole."""
+    """A path to write to, which takes the place of `output` only once it is whole.
+
+    A link stays a link, and an earlier file's permissions stay too.
+    """
+    output = Path(os.path.realpath(output))
     output.parent.mkdir(parents=True, exist_ok=True)
     draft = output.with_name(f".{output.name}.draft")
     try:
         yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        if output.exists():
+            shutil.copymode(output, draft)
         draft.replace(output)
     finally:
         draft.unlink(missing_ok=True)
@@ -43,8 +56,12 @@ def write_jsonl(path: Path, records: Iterable[Record], schema: Schema) -> None:
 
 
 def write_csv(path: Path, records: Iterable[Record], schema: Schema) -> None:
-    rows = ([r["source"], *(_csv_cell(f, r) for f in schema.fields), *_notes(r)] for r in records)
-    write_rows(path, chain([_header(schema)], rows))
+    records, has_ids = _look_for_ids(records)
+    rows = (
+        [*name_cells(r, has_ids), *(_csv_cell(f, r) for f in schema.fields), *_notes(r)]
+        for r in records
+    )
+    write_rows(path, chain([_header(schema, has_ids)], rows))
 
 
 def write_rows(path: Path, rows: Iterable[list]) -> None:
@@ -55,9 +72,8 @@ def write_rows(path: Path, rows: Iterable[list]) -> None:
 
 def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:
     """A lone date or number is a typed cell. Everything else is written as a string."""
-    from xlsxwriter import Workbook
-
-    with Workbook(path, {"constant_memory": True}) as book:
+    records, has_ids = _look_for_ids(records)
+    with _workbook(path) as book:
         sheet = book.add_worksheet("records")
         formats = {
             (code, is_marked): book.add_format(
@@ -67,7 +83,7 @@ def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:
             for code in ("@", "General", "yyyy-mm-dd", "yyyy-mm-dd hh:mm")
             for is_marked in (False, True)
         }
-        header = _header(schema)
+        header = _header(schema, has_ids)
         sheet.set_column(0, len(header) - 1, 26)
         sheet.freeze_panes(1, 1)
         for column, name in enumerate(header):
@@ -75,13 +91,44 @@ def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:
         for row, record in enumerate(records, start=1):
             if row > MAX_ROWS:
                 raise SpanieError(f"A sheet holds {MAX_ROWS:,} rows. Write CSV or JSONL.")
-            for column, (value, code, is_marked) in enumerate(_xlsx_row(record, schema)):
+            names = [(name, "@", False) for name in name_cells(record, has_ids)]
+            for column, (value, code, is_marked) in enumerate(names + _xlsx_row(record, schema)):
                 write = sheet.write_string if isinstance(value, str) else sheet.write
                 write(row, column, value, formats[code, is_marked])
 
 
-def _header(schema: Schema) -> list[str]:
-    return ["source", *schema.keys, "warnings", "error"]
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
+    """Rows gather in a temporary folder. A failure to write is an `OSError`, as elsewhere."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    zipped = io.BytesIO()  # a half-written archive on disk would raise again when it is collected
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = Workbook(zipped, {"constant_memory": True, "tmpdir": folder})
+        yield book
+        try:
+            book.close()
+        except FileCreateError as error:
+            cause = error.args[0]
+            traceback.clear_frames(cause.__traceback__)  # closes the archive before its buffer
+            raise cause from None
+    path.write_bytes(zipped.getbuffer())
+
+
+def _look_for_ids(records: Iterable[Record]) -> tuple[Iterable[Record], bool]:
+    """The records again, and whether any has an id, which then gets a column."""
+    records = list(records) if isinstance(records, Iterator) else records
+    return records, any("id" in record for record in records)
+
+
+def name_cells(record: Record, has_ids: bool) -> list[str]:
+    return [record["source"], id_as_text(record)] if has_ids else [record["source"]]
+
+
+def _header(schema: Schema, has_ids: bool) -> list[str]:
+    ids = ["source id" if "id" in schema.keys else "id"] if has_ids else []
+    return ["source", *ids, *schema.keys, "warnings", "error"]
 
 
 def _notes(record: Record) -> list[str]:
@@ -117,7 +164,7 @@ def _defuse(cell: str | int | float) -> str | int | float:
 
 def _xlsx_row(record: Record, schema: Schema) -> list[tuple[Any, str, bool]]:
     """Each cell's value, its number format, and whether it is doubtful."""
-    row: list[tuple[Any, str, bool]] = [(record["source"], "@", False)]
+    row: list[tuple[Any, str, bool]] = []
     warnings, error = _notes(record)
     for field in schema.fields:
         values = _values(field, record)

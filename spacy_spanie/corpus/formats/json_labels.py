@@ -1,32 +1,62 @@
 """Labels in JSON: spaCy and Prodigy, doccano, Label Studio, SQuAD and CUAD, and BIO tokens."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ...annotations import Mention
 from ...errors import SpanieError
 from ...text import require_unicode
 from ..labelled import Labelled
+from . import doccano, label_studio
 from .conll import from_bio
 from .json_items import read_items
+from .offsets import Utf16, add_span
 
 SPAN_LISTS = ("spans", "ents", "entities", "label", "labels")
 
 
 def read_json_labels(path: Path) -> Iterator[Labelled]:
     """Each record's shape tells its format."""
-    for where, item in read_items(path):
-        try:
-            for record in _read_item(where, item):
-                yield _checked(record)
-        except SpanieError as error:
-            raise SpanieError(f"{where}: {error}") from None
-        except (LookupError, TypeError, AttributeError, ValueError) as error:
-            raise SpanieError(
-                f"{where}: the record is in no known label format ({error!r}). The simplest is "
-                '{"text": "…", "spans": [{"start": 0, "end": 4, "label": "name"}]}.'
-            ) from None
+    for where, item in _with_tasks_for_rows(list(read_items(path))):
+        with _blaming(where):
+            yield from map(_checked, _read_item(where, item))
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    try:
+        yield
+    except SpanieError as error:
+        raise SpanieError(f"{where}: {error}") from None
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
+        raise SpanieError(
+            f"{where}: the record is in no known label format ({error!r}). The simplest is "
+            '{"text": "…", "spans": [{"start": 0, "end": 4, "label": "name"}]}.'
+        ) from None
+
+
+def _with_tasks_for_rows(items: list[tuple[str, Any]]) -> list[tuple[str, Any]]:
+    """Gather the rows of Label Studio's JSON-MIN into the tasks of its full JSON."""
+    objects = (item for _, item in items if isinstance(item, dict))
+    if not any("annotation_id" in item or label_studio.regions_in(item) for item in objects):
+        return items
+    tasks: dict[object, Any] = {}
+    gathered = []
+    for where, item in items:
+        with _blaming(where):
+            if not _is_row(item):
+                gathered.append((where, item))
+            elif task := label_studio.add_row(tasks, item):
+                gathered.append((where, task))
+    return gathered
+
+
+def _is_row(item: Any) -> bool:
+    if not isinstance(item, dict) or isinstance(item.get("data"), list | dict):
+        return False
+    has_spans = any(isinstance(item.get(name), list | dict) and item[name] for name in SPAN_LISTS)
+    return bool(label_studio.regions_in(item)) or ("id" in item and not has_spans)
 
 
 def read_squad(data: dict[str, Any]) -> Iterator[Labelled]:
@@ -40,7 +70,7 @@ def read_squad(data: dict[str, Any]) -> Iterator[Labelled]:
                 name = (stem if number.isdigit() else category) if is_cuad else question["question"]
                 for answer in question["answers"]:
                     start = answer["answer_start"]
-                    _add(record, start, start + len(answer["text"]), name, answer["text"])
+                    add_span(record, start, start + len(answer["text"]), name, answer["text"])
             yield record
 
 
@@ -50,7 +80,7 @@ def _read_item(where: str, item: Any) -> Iterator[Labelled]:
     if isinstance(item.get("data"), list):
         yield from read_squad(item)
     elif isinstance(item.get("data"), dict):
-        yield from _read_label_studio(where, item)
+        yield from label_studio.read_task(where, item)
     elif "text" not in item and "tokens" in item:
         yield from_bio(str(item.get("id", where)), item["tokens"], item["labels"])
     elif item.get("answer", "accept") == "accept":  # Prodigy's verdict
@@ -59,66 +89,23 @@ def _read_item(where: str, item: Any) -> Iterator[Labelled]:
 
 def _read_offsets(where: str, item: dict[str, Any]) -> Labelled:
     text = item["text"] if "text" in item else item["data"]
-    record = Labelled(str(item.get("source", where)), text, [])
+    record = _checked(Labelled(str(item.get("source", where)), text, []))
+    utf16 = Utf16(text)
     for span in item.get("unsure", ()):
-        _add(record, span["start"], span["end"], span["label"])
+        add_span(record, span["start"], span["end"], span["label"])
     record.mentions, record.unsure = [], record.mentions
     for name in SPAN_LISTS:
         spans = item.get(name) or []
         groups = spans.items() if isinstance(spans, dict) else [(None, spans)]
         for key, span in ((key, span) for key, group in groups for span in group):
-            if isinstance(span, list):
-                _add(record, span[0], span[1], span[2])
-            elif "labels" in span:  # Label Studio's JSON-MIN
-                _add_utf16(record, span)
-            elif "start_offset" in span:
-                _add(record, span["start_offset"], span["end_offset"], span["label"])
+            if doccano.is_span(name, span):
+                doccano.read_span(record, span, utf16)
+            elif isinstance(span, list):
+                add_span(record, span[0], span[1], span[2])
             else:
-                _add(record, span["start"], span["end"], span.get("label") or key, span.get("text"))
+                label = span.get("label") or key
+                add_span(record, span["start"], span["end"], label, span.get("text"))
     return record
-
-
-def _read_label_studio(where: str, task: dict[str, Any]) -> Iterator[Labelled]:
-    """The newest annotation counts. A task that nobody has finished teaches nothing."""
-    data = task["data"]
-    text = data["text"] if "text" in data else max(map(str, data.values()), key=len)
-    record = Labelled(str(data.get("source", where)), text, [])
-    finished = [a for a in task.get("annotations", []) if not a.get("was_cancelled")]
-    if finished:
-        for result in finished[-1]["result"]:
-            if "labels" in result.get("value", {}):
-                _add_utf16(record, result["value"])
-        yield record
-
-
-def _add_utf16(record: Labelled, value: dict[str, Any]) -> None:
-    """Label Studio counts UTF-16 units, unless the span's own text shows otherwise."""
-    units, quoted = record.text.encode("utf-16-le"), value.get("text")
-    raw = value["start"], value["end"]
-    start, end = (len(units[: 2 * offset].decode("utf-16-le", "ignore")) for offset in raw)
-    quoted = quoted and quoted.replace("\\n", "\n")
-    is_outside = not 0 <= raw[0] <= raw[1] <= len(units) // 2
-    if is_outside or (record.text[start:end] != quoted == record.text[slice(*raw)]):
-        start, end = raw
-    for label in value["labels"]:
-        _add(record, start, end, label, quoted)
-
-
-def _add(record: Labelled, start: Any, end: Any, label: Any, quoted: str | None = None) -> None:
-    start, end = (int(n) if isinstance(n, float) and n.is_integer() else n for n in (start, end))
-    if type(start) is not int or type(end) is not int or not 0 <= start <= end <= len(record.text):
-        raise SpanieError(
-            f"the span {start!r} to {end!r} lies outside its text of {len(record.text)} "
-            "characters. Give whole-number offsets in characters."
-        )
-    if not isinstance(label, str) or not label.strip():
-        raise SpanieError(f"the span {start} to {end} has no label. Name its field.")
-    if quoted is not None and quoted.split() != record.text[start:end].split():
-        raise SpanieError(
-            f"the span {start} to {end} is {record.text[start:end]!r}, not {quoted!r}. "
-            "Export the labels again with the text unchanged."
-        )
-    record.mentions.append(Mention(start, end, label))
 
 
 def _checked(record: Labelled) -> Labelled:
