@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, echo
+from typer import Argument, BadParameter, Option, echo
 
 from .options import CorpusFolder, Documents, Lang
 
@@ -14,15 +14,15 @@ def init(
     folder: Annotated[Path, Argument(help="The new project's folder. It names the package.")],
     data: Annotated[Path | None, Option(help="Labels, or a sheet of values.")] = None,
     sample: Annotated[Sample | None, Option(help="Start from a synthetic sample.")] = None,
-    lang: Annotated[str | None, Option(help="The documents' language, such as ja or en.")] = None,
+    lang: Annotated[str | None, Option(help="The language, such as ja. Default: a guess.")] = None,
     dev: Annotated[Path | None, Option(help="Labels to choose the best model by.")] = None,
     documents: Documents = None,
 ) -> None:
     """Write a spaCy project that trains and packages a model for your own fields."""
     from ..training.project import create_project
 
-    create_project(folder, data=data, sample=sample, lang=lang, dev=dev, documents=documents)
-    echo(f"Check the types in {folder / 'schema.yml'}, then: spacy project run train {folder}")
+    echo(create_project(folder, data=data, sample=sample, lang=lang, dev=dev, documents=documents))
+    echo(f"Check {folder / 'schema.yml'}, then: spacy project run train {folder}")
 
 
 def convert(
@@ -31,21 +31,26 @@ def convert(
     lang: Lang,
     schema: Annotated[str | None, Option(help="A schema file. Default: the labels' names.")] = None,
     dev: Annotated[Path | None, Option(help="Dev labels. Default: a fifth of SOURCE.")] = None,
+    no_dev: Annotated[bool, Option("--no-dev", help="Hold no documents out.")] = False,
     documents: Documents = None,
     ignore_unknown: Annotated[bool, Option("--ignore-unknown", help="Drop other labels.")] = False,
     seed: Annotated[int, Option(help="For the split.")] = 0,
 ) -> None:
     """Convert labels to a corpus, and report counts, rare fields, duplicates and moved spans."""
     from ..corpus import convert as converter
+    from ..corpus.sheets.reader import SheetReader
     from ..schema import Schema
 
-    splits, fields = converter.read_splits(
-        source, dev, Schema.load(schema) if schema else None, documents
-    )
+    if dev and no_dev:
+        raise BadParameter("Give either --dev or --no-dev.")
+    converter.check_language(lang)
+    sheets = SheetReader(lang, corpus / converter.CACHE)
+    given = Schema.load(schema) if schema else None
+    splits, fields = converter.read_splits(source, dev, given, documents, sheets)
     fields = converter.resolve_fields(splits, fields, ignore_unknown)
-    if "dev" not in splits:
+    if "dev" not in splits and not no_dev:
         splits |= converter.hold_out(splits["train"], seed=seed)
-    echo("\n".join(converter.write_corpus(splits, fields, lang, corpus)))
+    echo(converter.write_corpus(splits, fields, lang, corpus, sheets.notes))
 
 
 def convert_cuad(
@@ -57,9 +62,7 @@ def convert_cuad(
     from ..corpus.convert import write_corpus
     from ..corpus.datasets.cuad import read_cuad
 
-    report = write_corpus(*read_cuad(source, small=subset == "small"), "en", corpus)
-    echo("\n".join(line for line in report if ": moved: " not in line))
-    echo(f"{corpus / 'report.txt'} lists the moved spans.")
+    echo(write_corpus(*read_cuad(source, small=subset == "small"), "en", corpus))
 
 
 def convert_sdu(
@@ -72,11 +75,7 @@ def convert_sdu(
     from ..schema import Schema
 
     splits = read_sdu(source)
-    echo(
-        "\n".join(
-            write_corpus(splits, resolve_fields(splits, Schema.load("acronyms")), "en", corpus)
-        )
-    )
+    echo(write_corpus(splits, resolve_fields(splits, Schema.load("acronyms")), "en", corpus))
 
 
 def sample(

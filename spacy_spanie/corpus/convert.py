@@ -1,6 +1,6 @@
 """Labelled documents to a corpus folder: `.spacy` splits, the schema and a report."""
 
-from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
@@ -14,18 +14,23 @@ from ..schema import Field, Schema, key_for
 from ..text import squeeze
 from .formats.choose import read_labels
 from .labelled import Labelled
+from .report import Splits, report_on
+from .sheets.reader import SheetReader
 
-Splits = dict[str, list[Labelled]]
 SPLIT_FOLDERS = {"train": "train", "dev": "dev", "val": "dev", "test": "test"}
 DEV_SHARE = 0.2
-RARE = 5  # training documents
+CACHE = "documents"  # in a corpus folder: the text of the files that a sheet names
 
 
 def blank(lang: str) -> Language:
     """A pipeline with the tokenizer that this language's recipe uses."""
     tokenizer = {"tokenizer": {"@tokenizers": "spacy_spanie.JapaneseTokenizer.v1"}}
+    return spacy.blank(lang, config={"nlp": tokenizer} if lang == "ja" else {})
+
+
+def check_language(lang: str) -> None:
     try:
-        return spacy.blank(lang, config={"nlp": tokenizer} if lang == "ja" else {})
+        spacy.util.get_lang_class(lang)
     except ImportError:
         raise SpanieError(f"spaCy has no language {lang!r}. Use a code such as ja or en.") from None
 
@@ -44,11 +49,15 @@ def find_splits(source: Path) -> dict[str, Path]:
 
 
 def read_splits(
-    source: Path, dev: Path | None, schema: Schema | None, documents: Path | None
+    source: Path,
+    dev: Path | None,
+    schema: Schema | None,
+    documents: Path | None,
+    sheets: SheetReader,
 ) -> tuple[Splits, Schema | None]:
     splits = {}
     for name, path in (find_splits(source) | ({"dev": dev} if dev else {})).items():
-        splits[name], schema = read_labels(path, schema, documents)
+        splits[name], schema = read_labels(path, schema, documents, sheets)
     return splits, schema
 
 
@@ -68,6 +77,7 @@ def resolve_fields(splits: Splits, schema: Schema | None, ignore_unknown: bool =
     """Rename each label to its field's key. Without a schema, the labels make one."""
     records = [record for records in splits.values() for record in records]
     sources = {m.key: record.source for record in records for m in record.mentions + record.unsure}
+    sources |= {key: record.source for record in records for key in record.answers or ()}
     if not sources:
         raise SpanieError("The documents have no labelled spans. Check the export's format.")
     if schema is None:
@@ -90,12 +100,12 @@ def resolve_fields(splits: Splits, schema: Schema | None, ignore_unknown: bool =
     return schema
 
 
-def write_corpus(splits: Splits, schema: Schema, lang: str, folder: Path) -> list[str]:
-    """Write the folder. Returns the lines of its report."""
+def write_corpus(
+    splits: Splits, schema: Schema, lang: str, folder: Path, warnings: Sequence[str] = ()
+) -> str:
+    """Write the folder. Returns the short form of its report."""
     nlp = blank(lang)
-    counts: dict[str, Counter] = {name: Counter() for name in splits}
-    answered: Counter = Counter()
-    notes = []
+    moved = []
     bins = {name: DocBin(attrs=["ORTH"], store_user_data=True) for name in splits}
     for name, records in splits.items():
         for record in records:
@@ -104,9 +114,7 @@ def write_corpus(splits: Splits, schema: Schema, lang: str, folder: Path) -> lis
                     f"{record.source} has over {nlp.max_length:,} characters. Split it."
                 )
             doc = record.make_doc(nlp)
-            notes += [f"{record.source}: {note}" for note in record.notes + record.annotate(doc)]
-            counts[name].update({key: len(group) for key, group in doc.spans.items()})
-            answered.update(key for key, group in doc.spans.items() if group and name == "train")
+            moved += [f"{record.source}: {note}" for note in record.annotate(doc)]
             bins[name].add(doc)
     folder.mkdir(parents=True, exist_ok=True)
     for name in {*SPLIT_FOLDERS.values()} - bins.keys():
@@ -114,28 +122,4 @@ def write_corpus(splits: Splits, schema: Schema, lang: str, folder: Path) -> lis
     for name, doc_bin in bins.items():
         doc_bin.to_disk(folder / f"{name}.spacy")
     schema.save(folder / "schema.yml")
-    report = [
-        f"{name}: {len(splits[name])} documents, {counts[name].total():,} spans" for name in splits
-    ]
-    report.append("".join(f"{name:>9}" for name in splits) + "  field")
-    for key in schema.keys:
-        rare = f"  (rare: in {answered[key]} training documents)" * (answered[key] < RARE)
-        report.append("".join(f"{counts[name][key]:9}" for name in splits) + f"  {key}{rare}")
-    report += [
-        *_duplicates(splits),
-        f"{len(notes)} spans were moved or could not be placed",
-        *notes,
-    ]
-    (folder / "report.txt").write_text("\n".join(report) + "\n", "utf-8")
-    return report
-
-
-def _duplicates(splits: Splits) -> list[str]:
-    first: dict[str, tuple[str, str]] = {}
-    lines = []
-    for name, records in splits.items():
-        for record in records:
-            split, source = first.setdefault(squeeze(record.text), (name, record.source))
-            if split != name and not name.endswith(split):  # all-test holds test
-                lines.append(f"duplicate: {record.source} in {name} is {source} in {split}")
-    return lines
+    return report_on(splits, schema, lang, list(warnings), moved).save(folder)

@@ -3,20 +3,19 @@
 import json
 import os
 import re
-from importlib.resources import files
 from pathlib import Path
 
-import spacy
-from thinc.api import Config
-
-from ..corpus.convert import blank, read_splits, resolve_fields
+from ..corpus.convert import CACHE, check_language, read_splits, resolve_fields
+from ..corpus.language import guess_language
+from ..corpus.report import report_on
 from ..corpus.samples.files import write_sample
+from ..corpus.sheets.reader import SheetReader
+from ..corpus.sheets.sheet import SHEETS
 from ..errors import SpanieError
 from ..schema import Schema, key_for
+from .recipes import RECIPES, Recipe, recipe
 
-RECIPES = files("spacy_spanie") / "recipes"
 SAMPLE_DOCUMENTS = 200
-SAMPLE_STEPS = 600
 
 
 def create_project(
@@ -27,7 +26,8 @@ def create_project(
     lang: str | None,
     dev: Path | None,
     documents: Path | None,
-) -> None:
+) -> str:
+    """Write the project. Returns what was found in the labels, and guessed from them."""
     if (data is None) == (sample is None):
         raise SpanieError("Give either --data with your labels, or --sample bidding|permit.")
     if taken := [
@@ -36,43 +36,47 @@ def create_project(
         raise SpanieError(f"{folder} already has {', '.join(taken)}. Choose a new folder.")
     if sample and lang not in (None, "ja"):
         raise SpanieError("The samples are Japanese. Leave --lang out.")
-    if not (lang := "ja" if sample else lang):
-        raise SpanieError("Give the documents' language, such as --lang en or --lang ja.")
-    config = _config(lang)
+    if lang:
+        check_language(lang)
+    name: Recipe = "short"
     if data:
-        schema = resolve_fields(*read_splits(data, dev, None, documents))
+        name = "values" if data.suffix.lower() in SHEETS else "spans"
+        schema, lang, summary = _read_labels(folder, data, dev, documents, lang)
     else:
-        schema, data = Schema.load(str(sample)), folder / "assets" / "synthetic.jsonl"
+        schema, lang, data = Schema.load(str(sample)), "ja", folder / "assets" / "synthetic.jsonl"
         write_sample(str(sample), range(SAMPLE_DOCUMENTS), data)
-        config["training"] |= {"max_steps": SAMPLE_STEPS, "eval_frequency": SAMPLE_STEPS // 2}
-        model = config["components"]["spanie_ner"]["model"]
-        model |= {"members": 1, "projection": 0}  # in a short run, one wide member learns more
-        model["context"]["hidden_width"] = 128
+        summary = f"{SAMPLE_DOCUMENTS} synthetic documents are in {data}"
+    config = recipe(name, lang)
     folder.mkdir(parents=True, exist_ok=True)
     schema.save(folder / "schema.yml")
     config.to_disk(folder / "config.cfg", interpolate=False)
-    name = re.sub("[^a-z0-9]+", "_", key_for(folder.resolve().name)).strip("_") or "fields"
-    meta = {"name": name, "version": "0.1.0", "description": "", "author": "", "license": ""}
+    package = re.sub("[^a-z0-9]+", "_", key_for(folder.resolve().name)).strip("_") or "fields"
+    meta = {"name": package, "version": "0.1.0", "description": "", "author": "", "license": ""}
     (folder / "meta.json").write_text(json.dumps(meta, indent=2) + "\n")
     paths = {"data": data, "dev": dev, "documents": documents}
     variables = {"lang": lang} | {key: _from(folder, path) for key, path in paths.items() if path}
     options = "".join(f' --{key} "${{vars.{key}}}"' for key in ("dev", "documents") if paths[key])
-    project = (RECIPES / "project.yml").read_text("utf-8").replace("%OPTIONS", options)
+    project = (RECIPES / "project.yml").read_text("utf-8")
+    if name == "values" and not dev:  # that recipe cross-validates
+        options += " --no-dev"
+        project = project.replace(", corpus/dev.spacy", "")
+    project = project.replace("%OPTIONS", options)
     lines = "\n".join(
         f"  {key}: {json.dumps(v, ensure_ascii=False)}" for key, v in variables.items()
     )
     (folder / "project.yml").write_text(project.replace("%VARIABLES", lines), "utf-8")
+    return summary
 
 
-def _config(lang: str) -> Config:
-    """The recipe with every default spelt out. Other languages get the multilingual encoder."""
-    blank(lang)
-    recipe = RECIPES / f"{'ja' if lang == 'ja' else 'en'}.cfg"
-    config = Config().from_str(recipe.read_text("utf-8"), interpolate=False)
-    if lang not in ("ja", "en"):
-        config["nlp"]["lang"] = lang
-        del config["components"]["spanie_ner"]["model"]["encoder"]
-    return spacy.util.load_model_from_config(config, auto_fill=True).config
+def _read_labels(
+    folder: Path, data: Path, dev: Path | None, documents: Path | None, lang: str | None
+) -> tuple[Schema, str, str]:
+    """The schema, the language and the short report. The project's corpus gets the cache."""
+    sheets = SheetReader(lang, folder / "corpus" / CACHE)
+    splits, schema = read_splits(data, dev, None, documents, sheets)
+    schema = resolve_fields(splits, schema)
+    lang = sheets.lang or guess_language([record.text for record in splits["train"][:100]])
+    return schema, lang, report_on(splits, schema, lang, sheets.notes, []).save(folder / "corpus")
 
 
 def _from(folder: Path, path: Path) -> str:

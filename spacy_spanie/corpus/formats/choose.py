@@ -9,8 +9,8 @@ from ...annotations import Mention, unsure_mentions
 from ...errors import SpanieError
 from ...schema import Schema
 from ..labelled import SOURCE, Labelled, read_docs
-from ..sheets.place import label_sheet
-from ..sheets.sheet import read_sheet
+from ..sheets.reader import SheetReader
+from ..sheets.sheet import SHEETS
 from .conll import read_conll
 from .json_labels import read_json_labels
 from .workbooks import read_bidding
@@ -34,11 +34,13 @@ READERS = {
     ".iob": read_conll,
     ".txt": read_conll,
 }
-SHEETS = (".csv", ".tsv", ".xlsx")
 
 
 def read_labels(
-    path: Path, schema: Schema | None = None, documents: Path | None = None
+    path: Path,
+    schema: Schema | None = None,
+    documents: Path | None = None,
+    sheets: SheetReader | None = None,
 ) -> tuple[list[Labelled], Schema | None]:
     """The labelled documents, and the schema, which a sheet makes if none is given."""
     suffix = path.suffix.lower()
@@ -47,12 +49,11 @@ def read_labels(
     if path.is_dir():
         records = list(read_bidding(path))
     elif suffix in SHEETS:
-        sheet = read_sheet(path, documents or path.parent, schema)
-        records, schema = label_sheet(sheet), sheet.schema
+        records, schema = (sheets or SheetReader()).read(path, documents or path.parent, schema)
     elif suffix in READERS:
         records = list(READERS[suffix](path))
     else:
         raise SpanieError(f"{path} is in no known label format: {', '.join([*READERS, *SHEETS])}.")
     if not records:
-        raise SpanieError(f"{path} holds no labelled documents. See docs/training.md for formats.")
+        raise SpanieError(f"{path} holds no labelled documents. See docs/labels.md for formats.")
     return records, schema

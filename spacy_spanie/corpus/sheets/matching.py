@@ -10,7 +10,7 @@ import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein
 
 from ...text import UNSPACED, fold
-from .names import bare_name, owns_full_stop, starts_with_form, variants
+from .names import bare_name, has_form, owns_full_stop, starts_with_form, variants
 
 Range = tuple[int, int]
 SHORT = 3  # letters; in a value this short, case and signs tell values apart: A, a, A+
@@ -76,10 +76,9 @@ class Letters:
         return not re.fullmatch(r"\d[-/:]\d|[ァ-ヺー\u3099]{2}", around)
 
     def digit_breaks(self, start: int, end: int) -> dict[int, str]:
-        """What parts the digits of a range, by the number of digits before it."""
-        digits = [i for i in range(start, end) if self.letters[i].isdigit()]
-        gaps = ((n, self.gap(i)) for n, i in enumerate(digits) if n and digits[n - 1] == i - 1)
-        return {n: fold(gap) for n, gap in gaps if gap}
+        """What stands between the digits of a range, by its offset in the range."""
+        inner = (i for i in range(start + 1, end) if self.letters[i - 1 : i + 1].isdigit())
+        return {i - start: fold(gap) for i in inner if (gap := self.gap(i))}
 
 
 class TextFinder:
@@ -90,13 +89,14 @@ class TextFinder:
         self._document = Letters(text)
 
     def find(self, value: str) -> list[Range]:
-        """The value in full; else with slips; else its first part; else without its legal form."""
-        return (
-            self.in_full(value)
-            or self._with_slips(value)
-            or self._without_form(value)
-            or self._cut_short(value)
-        )
+        """The value in full; else with slips; else without its legal form; else its first part."""
+        if places := self.in_full(value):
+            return places
+        near = next(filter(None, map(self._with_slips, dict.fromkeys(variants(value)))), [])
+        places = near or self._without_form(value) or self._cut_short(value)
+        if has_form(value):  # Nike GmbH is not Nike Inc.
+            return [(a, b) for a, b in places if not starts_with_form(self.text[b : b + 40])]
+        return places
 
     def in_full(self, value: str) -> list[Range]:
         """Whatever its case, width, spacing, punctuation and abbreviations."""
@@ -109,7 +109,7 @@ class TextFinder:
             for letters, name in names.items()
             for start in document.occurrences(letters)
             if document.is_edge(start) and document.is_edge(end := start + len(letters))
-            if self._parts_digits_alike(name, start, end)
+            if self._parts_digits_alike(name, 0, start, len(letters))
         ]
         found = [place for place in found if all(map(document.is_clean_edge, place))] or found
         places = self._spelt(value, sorted(found, key=lambda place: place[0] - place[1]))
@@ -117,10 +117,10 @@ class TextFinder:
             return [p for p in places if fold(self.text[slice(*p)]) == fold(value)] or places
         return places
 
-    def _parts_digits_alike(self, wanted: Letters, start: int, end: int) -> bool:
+    def _parts_digits_alike(self, wanted: Letters, first: int, start: int, size: int) -> bool:
         """03-1234-5678 is 0312345678, but 1.5 is not 15, and 12-3 is not 1-23."""
-        ours = wanted.digit_breaks(0, len(wanted.letters))
-        fewer, more = sorted((ours, self._document.digit_breaks(start, end)), key=len)
+        ours = wanted.digit_breaks(first, first + size)
+        fewer, more = sorted((ours, self._document.digit_breaks(start, start + size)), key=len)
         if fewer.keys() == more.keys():
             return True
         added = "".join(more[n] for n in more.keys() - fewer.keys())
@@ -172,12 +172,13 @@ class TextFinder:
     def _are_slips(self, wanted: Letters, start: int, end: int, is_code: bool) -> bool:
         """False if the differences make another number, another code or another word."""
         ours, theirs = wanted.letters, self._document.letters[start:end]
-        replaced = set()
-        for edit in Levenshtein.editops(ours, theirs):
+        edits, replaced = Levenshtein.editops(ours, theirs), set()
+        for edit in edits:
             kind, i, j = edit.tag, edit.src_pos, edit.dest_pos
             pair = ours[i : i + (kind != "insert")] + theirs[j : j + (kind != "delete")]
+            is_in_word = kind == "replace" and ours[i : i + 4].isalpha() and pair[1].isdigit()
             if frozenset(pair) not in LOOKALIKES:
-                if is_code or any(map(str.isnumeric, pair)):
+                if is_code or (any(map(str.isnumeric, pair)) and not is_in_word):
                     return False
                 replaced |= {i} if kind == "replace" else set()
         words = np.cumsum([wanted.is_edge(i) for i in range(len(ours))])
@@ -190,24 +191,22 @@ class TextFinder:
         spelling = self.text[slice(*self._document.origin(start, end))]
         romans = [re.findall(r"\b[IVX]{1,4}\b", text) for text in (wanted.text, spelling)]
         is_same_roman = romans[0] == romans[1] or not all(romans)
-        return is_same_roman and self._parts_digits_alike(wanted, start, end)
+        return is_same_roman and all(
+            self._parts_digits_alike(wanted, same.a, start + same.b, same.size)
+            for same in edits.as_matching_blocks()
+        )
 
     def _without_form(self, value: str) -> list[Range]:
-        """Nike for Nike Inc., but neither Nike GmbH nor, for Target Corp., the word target."""
+        """Nike for Nike Inc., but not the word target for Target Corp."""
         name = bare_name(value)
         if name == fold(value) or len(Letters(name).letters) < 2:
             return []
-        is_other = name != fold(value).partition(" ")[2]  # more than the article was dropped
-        return [
-            (start, end)
-            for start, end in self.in_full(name)
-            if not self.text[start:end].islower()
-            and not (is_other and starts_with_form(self.text[end : end + 40]))
-        ]
+        return [place for place in self.in_full(name) if not self.text[slice(*place)].islower()]
 
     def _cut_short(self, value: str) -> list[Range]:
         """The start of a value that a form's box cuts off, or wraps among other columns."""
-        letters, document = Letters(value).letters, self._document
+        wanted, document = Letters(value), self._document
+        letters = wanted.letters
         least = max(MIN_START, len(letters) // 2)
         found = []
         for start in filter(document.is_edge, document.occurrences(letters[:least])):
@@ -218,9 +217,10 @@ class TextFinder:
             if not 0 < size < len(letters) or letters[size - 1 : size + 1].isdigit():
                 continue
             end, rest = start + size, letters[size:]
-            is_last = end == len(document.letters) or re.search(r"[\n\t…]|\.\.", document.gap(end))
+            gap = document.gap(end) if end < len(document.letters) else "\n"
+            is_cut = re.search(r"[\n\t…]|\.\.", gap) or not wanted.is_edge(size)
             is_wrapped = len(rest) > SHORT and rest in document.letters[end : end + WRAP_REACH]
-            if is_wrapped or (is_last and not any(map(str.isnumeric, rest))):
+            if is_wrapped or (is_cut and not any(map(str.isnumeric, rest))):
                 found.append((start, end))
         longest = max((end - start for start, end in found), default=0)
         return self._spelt(value, [(start, end) for start, end in found if end - start == longest])

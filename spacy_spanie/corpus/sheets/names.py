@@ -99,6 +99,10 @@ def bare_name(name: str) -> str:
     return re.sub(r"(?i)^the\s+", "", _OUTER_FORMS.sub("", fold(name)).strip())
 
 
+def has_form(name: str) -> bool:
+    return bool(_OUTER_FORMS.search(fold(name)))
+
+
 def starts_with_form(text: str) -> bool:
     return bool(_FORM_NEXT.match(fold(text)))
 

@@ -3,20 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from ...annotations import Answer, Mention
-from ...documents.cache import read_all
-from ...errors import SpanieError
 from ...schema import Field, FieldType, Schema
 from ...text import letters_and_digits, squeeze
 from ...values.fields import Range, find_readings, unwrap
 from ...values.reading import Reading, Value
 from ..labelled import Labelled
+from .cells import Notation, split_cell
 from .matching import TextFinder
-from .sheet import Row, Sheet, split_cell
+from .sheet import Row, Sheet
 
 BEFORE, AFTER = 24, 6  # the characters around a place that tell what it is
 ROUNDS = 3
@@ -42,7 +41,7 @@ class Finder:
         return TextFinder(self.text)
 
     def readings(self, kind: FieldType, schema: Schema) -> list[Reading]:
-        key = kind, schema.date_order, schema.decimal_mark, schema.currency
+        key = kind, Notation.of(schema)
         if key not in self._readings:
             self._readings[key] = find_readings(self.text, kind, schema)
         return self._readings[key]
@@ -50,11 +49,13 @@ class Finder:
     def answers(self, sheet: Sheet, field: Field, cell: str) -> list[Answer]:
         """Each distinct value of the cell, with its places."""
         if field.type == "choice":
-            found = [Answer(part, []) for part in split_cell(cell)]
+            found = [Answer(value, []) for value in sheet.values(field, cell)]
         elif field.type == "text":
-            found = list(self._texts(field, cell))
+            found = list(self._texts(sheet, field, cell))
         else:
-            found = [a for part in split_cell(cell) for a in self._typed(sheet, field, part)]
+            found = [
+                a for part in sheet.parts(field, cell) for a in self._typed(sheet, field, part)
+            ]
         distinct: dict[Value, Answer] = {}
         for answer in found:
             letters = letters_and_digits(str(answer.value)) if field.type == "text" else ""
@@ -66,10 +67,10 @@ class Finder:
         places, whole = self.spellings.in_full(cell), squeeze(cell).casefold()
         return any(squeeze(self.text[start:end]).casefold() == whole for start, end in places)
 
-    def _texts(self, field: Field, cell: str) -> Iterator[Answer]:
+    def _texts(self, sheet: Sheet, field: Field, cell: str) -> Iterator[Answer]:
         """An address over two lines, or a clause with a semicolon, is one value."""
-        for unit in cell.splitlines() if field.many else [cell]:
-            parts = split_cell(unit)
+        for unit in cell.split("\n") if field.many or sheet.is_output else [cell]:
+            parts = split_cell(unit) if sheet.parts(field, unit) else []
             if len(parts) > 1 and self._is_one(field, unit):
                 parts = [unwrap(unit)]
             yield from (Answer(part, self.spellings.find(part)) for part in parts)
@@ -83,7 +84,7 @@ class Finder:
     def _typed(self, sheet: Sheet, field: Field, part: str) -> Iterator[Answer]:
         values = sheet.type(field, part)
         if not values and field.type == "money":  # a bare amount takes the document's currency
-            amounts = tuple(f"{n} " for n in sheet.type(Field("n", type="number"), part))
+            amounts = tuple(f"{n} " for n in sheet.type(replace(field, type="number"), part))
             spelt = (reading.value for reading in self.readings("money", sheet.schema))
             values = [value for value in spelt if str(value).startswith(amounts)][:1]
         if not values:
@@ -103,18 +104,13 @@ def _in_months(duration: Value) -> Value:
     return 12 * int(match[1] or 0) + int(match[2] or 0) if match else duration
 
 
-def label_sheet(sheet: Sheet, lang: str | None = None, cache: Path | None = None) -> list[Labelled]:
+def label_sheet(sheet: Sheet, finders: list[Finder]) -> list[Labelled]:
     """Each document with its answers. For a tagger, a value's likeliest place is its span.
 
     Its other places are unsure, not wrong, and a value that is not found leaves its field unsure
     throughout the document.
     """
-    records = []
-    documents = read_all([row.document for row in sheet.rows], lang, cache)
-    for row, document in zip(sheet.rows, documents, strict=True):
-        if isinstance(document, SpanieError):
-            raise SpanieError(f"{row.document} (row {row.number}): {document}")
-        records.append(_label_row(sheet, row, Finder(document.text)))
+    records = [_label_row(sheet, *pair) for pair in zip(sheet.rows, finders, strict=True)]
     found = [
         Candidates(record, key, answer.places)
         for record in records
@@ -132,12 +128,14 @@ def label_sheet(sheet: Sheet, lang: str | None = None, cache: Path | None = None
 def _label_row(sheet: Sheet, row: Row, finder: Finder) -> Labelled:
     fields = [field for field in sheet.schema.fields if field.key in row.cells]
     answers = {field.key: finder.answers(sheet, field, row.cells[field.key]) for field in fields}
-    record = Labelled(row.document.name, finder.text, [], answers=answers)
+    record = Labelled(row.name, finder.text, [], answers=answers)
     for field in fields:
         for value, places in answers[field.key]:
-            if not places and field.type != "choice":
-                note = f"unplaced: {field.key} {value!r} (row {row.number}) was not found"
-                record.notes.append(note)
+            what = f"unplaced: {field.key} {value!r} (row {row.number})"
+            if field.choices and value not in field.choices:
+                record.notes.append(f"{what} is not among the schema's choices")
+            elif not field.choices and not places:
+                record.notes.append(f"{what} was not found")
                 record.unsure.append(Mention(0, len(record.text), field.key))
     return record
 

@@ -1,35 +1,32 @@
 """A sheet of values: one row a document, one column a field, beside the documents' files."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from openpyxl.utils.datetime import from_excel
-
-from ...documents.folders import find_files
 from ...errors import SpanieError
-from ...schema import Field, FieldType, Schema, key_for
-from ...text import fold, squeeze
-from ...values.fields import type_fields
+from ...schema import Field, Schema, key_for
+from ...text import fold, letters_and_digits
+from ...values.fields import unwrap
 from ...values.reading import Value
-from ..tables import Rows, as_text, read_rows
+from ..tables import WORKBOOKS, Number, Rows
+from .cells import BLANKS, Notation, split_cell, type_cell
+from .files import FileIndex, parse_name
+from .layout import Table, find_table
 
-NOT_FIELDS = ("", "warnings", "error")  # so that corrected output can be trained on
-BLANKS = ("-", "―", "ー", "—", "n/a", "なし")
-GUESSES: dict[FieldType, str] = {
-    "year": r"(19|20)\d\d|(令和|平成)(\d+|元)年度?",
-    "phone": r"\(?0\d{1,4}[-()]+\d{1,4}[-)]\d{4}|0\d{9,10}",
-    "date": r"(?!.*\d{5})[^:時]{6,20}",
-    "datetime": r"(?!.*\d{5}).{6,32}",
-    "number": r"-?(0|[1-9][\d,]*)(\.\d+)?",
-    "money": r"\D{0,4}[\d,.万億千]+\D{0,4}",
-}
+SHEETS = (".csv", ".tsv", *WORKBOOKS)
+_COUNTER = r"|no|nr|n|#|row|index|unnamed0|番号|連番|項番"  # headers, as letters and digits
 
 
 class Row(NamedTuple):
+    """One document's cells, by key. `line` is its line if the file is JSONL."""
+
     number: int
+    name: str
     document: Path
+    line: int | None
     cells: dict[str, str]
 
 
@@ -37,123 +34,164 @@ class Row(NamedTuple):
 class Sheet:
     schema: Schema
     rows: list[Row]
+    notes: tuple[str, ...] = ()  # the rows and columns that were left out
+    is_output: bool = False  # written by `extract`, and perhaps corrected
+    numeric: frozenset[str] = frozenset()  # the keys of columns that a workbook stores as numbers
 
     def typed_values(self, row: Row) -> dict[str, list[Value]]:
-        return {
-            field.key: [
-                value
-                for part in split_cell(row.cells[field.key])
-                for value in self.type(field, part)
-            ]
-            for field in self.schema.fields
-            if field.key in row.cells
-        }
+        """Each field's distinct values. A cell that cannot be typed gives its text."""
+        fields = (field for field in self.schema.fields if field.key in row.cells)
+        return {field.key: self.values(field, row.cells[field.key]) for field in fields}
 
-    def type(self, field: Field, text: str) -> list[Value]:
-        """The values that a cell spells. A spreadsheet drops a phone number's first 0."""
-        if field.type == "phone" and re.fullmatch(r"[1-9]\d{8,9}", text):
-            return [text, "0" + text]
-        if field.type in ("date", "datetime") and re.fullmatch(r"[2-6]\d{4}(\.\d+)?", text):
-            text = as_text(from_excel(float(text)))  # a date cell that lost its format
-        schema = replace(self.schema, fields=(field,))
-        values = type_fields(text, {field.key: [(0, len(text))]}, schema)[field.key]
-        return [typed.value for typed in values.typed]
+    def values(self, field: Field, cell: str) -> list[Value]:
+        parts = self.parts(field, cell)
+        if field.type == "text" and not field.many and not self.is_output and len(parts) > 1:
+            parts = [unwrap(cell)]
+        values: list[Value] = [v for part in parts for v in self.type(field, part) or [part]]
+        return list(dict.fromkeys(values))
+
+    def parts(self, field: Field, cell: str) -> list[str]:
+        """The cell's lines and what stands between its semicolons, less the marks for a blank."""
+        is_quoted = self.is_output and field.type == "text"
+        parts = split_cell(cell, "\n") if is_quoted else split_cell(cell)
+        return [part for part in parts if part.lower() not in BLANKS or part in field.choices]
+
+    def type(self, field: Field, part: str) -> list[Value]:
+        """The values that a part of a cell spells; none if it is not of the field's type."""
+        if field.type == "text":
+            return [part]
+        if field.type == "choice":
+            alike = (c for c in field.choices if choice_key(c) == choice_key(part))
+            return [part] if part in field.choices else [*alike][:1]
+        return type_cell(part, field.type, self._notations[field.key])
+
+    @cached_property
+    def _notations(self) -> dict[str, Notation]:
+        """A column is in the notation that its cells show, which may not be the documents'."""
+        notations = {}
+        for key in self.schema.keys:
+            notation = Notation.of(self.schema)
+            if self.is_output or key in self.numeric:
+                notation = notation._replace(decimal_mark=".")
+            notations[key] = notation.shown_by([row.cells.get(key, "") for row in self.rows])
+        return notations
 
 
-def split_cell(cell: str) -> list[str]:
-    """Several values in a cell stand on their own lines, or between semicolons."""
-    return [part.strip() for part in re.split("[\n;；]", cell) if part.strip()]
+def choice_key(choice: str) -> str:
+    """Yes and yes are one choice, A+ and A- are two."""
+    return re.sub(r"[\s_.]|(?<=\w)-(?=\w)", "", fold(choice).casefold())
 
 
 def read_sheet(path: Path, folder: Path, schema: Schema | None) -> Sheet:
-    """The column that names the files is found by its content, and the header stands above."""
-    files: dict[str, set[Path]] = {}
-    for file in find_files([folder], lambda _: None):
-        for name in (file.relative_to(folder).as_posix(), file.name, file.stem):
-            files.setdefault(_file_key(name), set()).add(file)
+    """The table that names the files in `folder`. Without a schema, each column is a text field.
 
-    def lookup(cell: str) -> set[Path]:
-        return files.get(_file_key(cell)) or files.get(
-            _file_key(re.split(r"[/\\]", cell)[-1]), set()
-        )
-
-    tables = [
-        _filled(read_rows(path, mark))
-        for mark in (",;\t" if path.suffix.lower() != ".xlsx" else ",")
-    ]
-    hits, _, table, column = (
-        max(
-            (sum(bool(lookup(row[i])) for _, row in table), (len(table[0][1]) > 1, -i), table, i)
-            for table in tables
-            for i in range(len(table[0][1]))
-        )
-        if all(tables)
-        else (0, 0, [], 0)
-    )
-    if not hits:
-        raise SpanieError(f"No column of {path} names a file in {folder}. Give --documents FOLDER.")
-    first = next(i for i, (_, row) in enumerate(table) if lookup(row[column]))
-    above = [i for i in range(first) if table[i][1][column] and "." not in table[i][1][column][-5:]]
-    if not above or len(table[0][1]) < 2:
-        raise SpanieError(f"{path} needs a header row that names the file column and the fields.")
-    top = max(above, key=lambda i: (sum(map(bool, table[i][1])), -i))
-    fields = _fields(path, table[top:], column, schema)
-    rows = []
-    for number, row in table[top + 1 :]:
-        matches = lookup(row[column])
-        if len(matches) != 1:
-            raise SpanieError(
-                f"{path}, row {number}: {row[column]!r} names {len(matches)} files in {folder}. "
-                "Give the path of one, or remove the row."
-            )
-        cells = {
-            field.key: "" if row[i].lower() in BLANKS else row[i] for i, field in fields.items()
-        }
-        rows.append(Row(number, min(matches), cells))
-    sheet = Sheet(schema or Schema(tuple(fields.values())), rows)
-    return sheet if schema else _with_guessed_types(sheet)
+    Rows that name the same file become one.
+    """
+    if not folder.is_dir():
+        raise SpanieError(f"There is no folder {folder}. Give --documents FOLDER.")
+    files = FileIndex(folder)
+    table, notes = find_table(path, files), list[str]()
+    bookkeeping = _bookkeeping(table)
+    fields = _fields(path, table, set(bookkeeping.values()), schema, notes)
+    body = _documents_rows(table, files, list(fields), bookkeeping.get("error"), notes)
+    rows: dict[tuple, Row] = {}
+    for (number, cells), file in zip(body, _files(path, body, table.column, files), strict=True):
+        line = parse_name(cells[table.column]).line
+        name = file.relative_to(folder).as_posix() + f":{line}" * bool(line)
+        row = rows.setdefault((file, line), Row(number, name, file, line, {}))
+        for i, field in fields.items():
+            both = row.cells.get(field.key, ""), cells[i]
+            row.cells[field.key] = "\n".join(dict.fromkeys(filter(None, both)))
+    numeric = (f.key for i, f in fields.items() if any(type(c[i]) is Number for _, c in body))
+    schema = schema or Schema(tuple(fields.values()))
+    return Sheet(schema, list(rows.values()), tuple(notes), bool(bookkeeping), frozenset(numeric))
 
 
-def _filled(rows: Rows) -> Rows:
-    cleaned = ((number, [cell.strip().removeprefix("'") for cell in row]) for number, row in rows)
-    return [(number, row) for number, row in cleaned if any(row)]
+def _bookkeeping(table: Table) -> dict[str, int]:
+    """The columns that are no fields in a sheet that `extract` or the review desk wrote."""
+    columns = {name.lower(): i for i, name in enumerate(table.header)}  # the last of each name
+    if columns.get("source") != table.column or not {"warnings", "approved"} & columns.keys():
+        return {}
+    found = {name: columns[name] for name in ("warnings", "error", "approved") if name in columns}
+    has_lines = any(parse_name(cells[table.column]).line for _, cells in table.body)
+    ids = [i for i, name in enumerate(table.header) if name == "id" and has_lines]
+    return found | ({"id": ids[0]} if ids else {})
 
 
-def _file_key(name: str) -> str:
-    return fold(name).replace("\\", "/").casefold()
-
-
-def _fields(path: Path, table: Rows, file_column: int, schema: Schema | None) -> dict[int, Field]:
-    number, header = table[0]
+def _fields(
+    path: Path, table: Table, skipped: set[int], schema: Schema | None, notes: list[str]
+) -> dict[int, Field]:
+    where = f"{path}, row {table.header_number}"
     fields: dict[int, Field] = {}
-    for i, name in enumerate(header):
-        if not name and any(row[i] for _, row in table):
-            raise SpanieError(
-                f"{path}, row {number}: column {i + 1} has values but no name. Name it."
-            )
-        if i != file_column and name.lower() not in NOT_FIELDS:
-            field = (schema and schema.find(name)) or Field(key_for(name), name)
-            if field.key in (other.key for other in fields.values()):
-                raise SpanieError(
-                    f"{path}, row {number}: two columns are called {name!r}. Rename one."
-                )
-            fields[i] = field
+    for i, name in enumerate(table.header):
+        cells = [row[i] for _, row in table.body]
+        field = schema.find(name) if schema else None
+        if i == table.column or i in skipped or not (name or any(cells)):
+            continue
+        if not field and _counts_rows(name, cells):
+            continue
+        if not name:
+            raise SpanieError(f"{where}: column {i + 1} has values but no name. Name it.")
+        if schema and not field:
+            notes.append(f"left out: the column {name!r}, which the schema does not have")
+            continue
+        label = " ".join(name.split())
+        field = field or Field(key_for(name), "" if key_for(name) == label else label)
+        if field.key in (other.key for other in fields.values()):
+            raise SpanieError(f"{where}: two columns are called {name!r}. Rename one.")
+        fields[i] = field
+    if not fields:
+        wanted = f"one of the fields {', '.join(schema.keys)}" if schema else "a field"
+        raise SpanieError(f"{where}: no column is called after {wanted}.")
+    missing = [f.key for f in schema.fields if f not in fields.values()] if schema else []
+    notes += (f"no column for the field {key!r}" for key in missing)
     return fields
 
 
-def _with_guessed_types(sheet: Sheet) -> Sheet:
-    """A column gets the first type that nearly all of its values with digits have."""
+def _counts_rows(header: str, cells: list[str]) -> bool:
+    """A column No of the numbers 1, 2, 3, in any order and with a few rows deleted."""
+    filled = list(filter(None, cells))
+    if not filled or not all(cell.isdecimal() and len(cell) < 8 for cell in filled):
+        return False
+    is_counted = max(map(int, filled)) <= 2 * len(set(filled))
+    return is_counted and bool(re.fullmatch(_COUNTER, letters_and_digits(header)))
 
-    def guess(field: Field) -> Field:
-        parts = [part for row in sheet.rows for part in split_cell(row.cells[field.key])]
-        numeric = [part for part in parts if re.search(r"\d", part)]
-        for name, pattern in GUESSES.items():
-            typed = replace(field, type=name)
-            fits = [
-                bool(re.fullmatch(pattern, squeeze(p)) and sheet.type(typed, p)) for p in numeric
-            ]
-            if sum(fits) > max(0.9 * len(numeric), 0.5 * len(parts)):
-                return typed
-        return field
 
-    return Sheet(Schema(tuple(map(guess, sheet.schema.fields))), sheet.rows)
+def _documents_rows(
+    table: Table, files: FileIndex, columns: list[int], errors: int | None, notes: list[str]
+) -> Rows:
+    """The rows without totals, remarks and the files that `extract` could not read."""
+    names = [cells[table.column] for _, cells in table.body]
+    have_extensions = 2 * sum(parse_name(name).has_extension for name in names) >= len(names)
+    rows = []
+    for (number, cells), name in zip(table.body, names, strict=True):
+        has_values = any(cells[i] for i in columns)
+        is_remark = have_extensions and not re.search(r"\.\w{2,5}(:\d+)?$", name)
+        if errors is not None and cells[errors] and not has_values:
+            notes.append(f"left out: {name} (row {number}), which has an error and no values")
+        elif not name or (is_remark and not files.has_name(name)):
+            notes += [f"left out: row {number}, which names no file"] * bool(name or has_values)
+        else:
+            rows.append((number, cells))
+    return rows
+
+
+def _files(path: Path, rows: Rows, column: int, files: FileIndex) -> list[Path]:
+    """Each row's file. Paths from another place are followed only if none of them leads here."""
+    names = [cells[column] for _, cells in rows]
+    found = list(map(files.find, names))
+    if not any(each for name, each in zip(names, found, strict=True) if parse_name(name).folders):
+        found = [each or files.find_moved(name) for name, each in zip(names, found, strict=True)]
+        named: dict[Path, tuple[str, ...]] = {}
+        for name, each in zip(names, found, strict=True):
+            folders = parse_name(name).folders
+            each[:] = (f for f in each if not folders or named.setdefault(f, folders) == folders)
+    if faulty := [i for i, each in enumerate(found) if len(each) != 1]:
+        i, others = faulty[0], ", ".join(str(rows[i][0]) for i in faulty[1:11])
+        raise SpanieError(
+            f"{path}, row {rows[i][0]}: {names[i]!r} names {len(found[i])} files in "
+            f"{files.folder}. Give the path of one, or remove the row."
+            + f" {len(faulty) - 1} more rows name no single file, such as {others}."
+            * bool(others)
+        )
+    return [file for (file,) in found]
