@@ -67,7 +67,7 @@ def _walk(root: Path, on_skip: OnSkip) -> Iterator[Input]:
         elif path.suffix.lower() in (*READERS, ".jsonl") and not is_earlier_output(path):
             yield Input(path)
         elif not path.suffix and not os.path.exists(path):  # noqa: PTH110
-            yield Input(path, SpanieError("it cannot be reached. Is it a broken link?"))
+            yield Input(path, SpanieError("it cannot be reached: a broken link, or no permission"))
         else:
             on_skip(path)
 

@@ -46,8 +46,9 @@ class Output:
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "no regular file"
             raise SpanieError(f"{self.path} is {kind}. Name a file to write.")
         if status.st_size and not is_as_written(self.target):
-            is_known = receipt_of(self.target).exists()
-            why = "has changed since it was written" if is_known else "is not a known output"
+            why = "is not a known output (it has no receipt beside it)"
+            if receipt_of(self.target).exists():
+                why = "has changed since it was written"
             raise SpanieError(
                 f"{self.path} {why}, so it may hold your own work and is left as it is. "
                 f"Move or delete it, or write to another file.{advice}"
