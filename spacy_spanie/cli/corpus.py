@@ -43,7 +43,6 @@ def convert(
 
     if dev and no_dev:
         raise BadParameter("Give either --dev or --no-dev.")
-    converter.check_language(lang)
     sheets = SheetReader(lang, corpus / converter.CACHE)
     given = Schema.load(schema) if schema else None
     splits, fields = converter.read_splits(source, dev, given, documents, sheets)

@@ -7,6 +7,7 @@ from random import Random
 import spacy
 from spacy.language import Language
 from spacy.tokens import DocBin
+from spacy.vocab import create_vocab
 
 from ..annotations import Mention
 from ..errors import SpanieError
@@ -18,21 +19,30 @@ from .report import Splits, report_on
 from .sheets.reader import SheetReader
 
 SPLIT_FOLDERS = {"train": "train", "dev": "dev", "val": "dev", "test": "test"}
+JAPANESE = {"@tokenizers": "spacy_spanie.JapaneseTokenizer.v1"}
 DEV_SHARE = 0.2
 CACHE = "documents"  # in a corpus folder: the text of the files that a sheet names
 
 
 def blank(lang: str) -> Language:
     """A pipeline with the tokenizer that this language's recipe uses."""
-    tokenizer = {"tokenizer": {"@tokenizers": "spacy_spanie.JapaneseTokenizer.v1"}}
-    return spacy.blank(lang, config={"nlp": tokenizer} if lang == "ja" else {})
+    return spacy.blank(lang, config={"nlp": {"tokenizer": JAPANESE}} if lang == "ja" else {})
 
 
-def check_language(lang: str) -> None:
+def tokenizing(lang: str) -> Language:
+    """As `blank`, but it can only make docs: a whole pipeline takes seconds to import plug-ins."""
     try:
-        spacy.util.get_lang_class(lang)
+        cls = spacy.util.get_lang_class(lang)
     except ImportError:
         raise SpanieError(f"spaCy has no language {lang!r}. Use a code such as ja or en.") from None
+    nlp = cls.__new__(cls)
+    nlp.vocab, nlp.max_length = create_vocab(cls.lang, cls.Defaults), 10**6
+    settings = JAPANESE if lang == "ja" else cls.default_config["nlp"]["tokenizer"]
+    try:
+        nlp.tokenizer = spacy.registry.resolve({"tokenizer": settings})["tokenizer"](nlp)
+    except ImportError as error:
+        raise SpanieError(f"{error}\nOr use the multilingual tokenizer: --lang xx") from None
+    return nlp
 
 
 def find_splits(source: Path) -> dict[str, Path]:
@@ -104,7 +114,7 @@ def write_corpus(
     splits: Splits, schema: Schema, lang: str, folder: Path, warnings: Sequence[str] = ()
 ) -> str:
     """Write the folder. Returns the short form of its report."""
-    nlp = blank(lang)
+    nlp = tokenizing(lang)
     moved = []
     bins = {name: DocBin(attrs=["ORTH"], store_user_data=True) for name in splits}
     for name, records in splits.items():

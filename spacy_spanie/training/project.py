@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from ..corpus.convert import CACHE, check_language, read_splits, resolve_fields
+from ..corpus.convert import CACHE, read_splits, resolve_fields, tokenizing
 from ..corpus.language import guess_language
 from ..corpus.report import report_on
 from ..corpus.samples.files import write_sample
@@ -37,7 +37,7 @@ def create_project(
     if sample and lang not in (None, "ja"):
         raise SpanieError("The samples are Japanese. Leave --lang out.")
     if lang:
-        check_language(lang)
+        tokenizing(lang)  # a mistyped code stops here, before any document is read
     name: Recipe = "short"
     if data:
         name = "values" if data.suffix.lower() in SHEETS else "spans"

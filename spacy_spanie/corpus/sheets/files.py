@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,42 +37,30 @@ class FileIndex:
 
     def __init__(self, folder: Path):
         self.folder = folder
-        self._above = parse_name(f"{os.path.abspath(folder)}/").folders  # noqa: PTH100
-        self._files: dict[str, list[Path]] = {}
+        self._by_path: dict[tuple[str, ...], list[Path]] = {}  # within the folder
+        self._by_end: dict[tuple[str, ...], list[Path]] = {}  # of the absolute path
+        above = parse_name(f"{os.path.abspath(folder)}/").folders  # noqa: PTH100
         others: list[Path] = []  # in no known format, which reading them will report
-        for file in find_files([folder], others.append):
-            stem = parse_name(file.stem).file
-            for key in {parse_name(file.name).file, stem, _as_number(stem)}:
-                self._files.setdefault(key, []).append(file)
-        for file in others:
-            self._files.setdefault(parse_name(file.name).file, []).append(file)
+        for file in chain(find_files([folder], others.append), others):
+            name, stem = parse_name(file.relative_to(folder).as_posix()), parse_name(file.stem).file
+            for key in {name.file, stem, _as_number(stem)} if name.has_extension else {name.file}:
+                self._by_path.setdefault((*name.folders, key), []).append(file)
+                for end in _ends((*above, *name.folders, key)):
+                    self._by_end.setdefault(end, []).append(file)
 
     def has_name(self, cell: str) -> bool:
-        return parse_name(cell).file in self._files
+        return (parse_name(cell).file,) in self._by_end
 
     def find(self, cell: str) -> list[Path]:
         """The files whose path ends as the cell does. Of several, the closest in spelling."""
-        name = parse_name(cell)
-        found = [
-            file
-            for file in self._files.get(name.file, ())
-            if _ends_with(self._above + self._folders(file), name.folders)
-        ]
-        found = [file for file in found if self._folders(file) == name.folders] or found
-        return [file for file in found if cell.endswith((file.name, file.stem))] or found
+        folders, name, _ = parse_name(cell)
+        found = self._by_path.get((*folders, name)) or self._by_end.get((*folders, name), [])
+        return [file for file in found if cell.endswith((file.name, file.stem))] or list(found)
 
     def find_moved(self, cell: str) -> list[Path]:
         """The files that the cell names by their path in a folder that has since been moved."""
-        name = parse_name(cell)
-        depths = {
-            file: len(folders)
-            for file in self._files.get(name.file, ())
-            if _ends_with(name.folders, folders := self._folders(file))
-        }
-        return [file for file, depth in depths.items() if depth == max(depths.values())]
-
-    def _folders(self, file: Path) -> tuple[str, ...]:
-        return parse_name(file.relative_to(self.folder).as_posix()).folders
+        folders, name, _ = parse_name(cell)
+        return list(next(filter(None, map(self._by_path.get, _ends((*folders, name)))), []))
 
 
 def _as_number(stem: str) -> str:
@@ -79,5 +68,5 @@ def _as_number(stem: str) -> str:
     return stem.lstrip("0") or "0" if stem.isdecimal() else stem
 
 
-def _ends_with(folders: tuple[str, ...], end: tuple[str, ...]) -> bool:
-    return folders[max(0, len(folders) - len(end)) :] == end
+def _ends(path: tuple[str, ...]) -> list[tuple[str, ...]]:
+    return [path[i:] for i in range(len(path))]

@@ -29,6 +29,7 @@ from .sheet import Sheet, choice_key
 
 Trial = list[tuple[Answer, str]]  # each answer with its document's text
 TRIALS = 40  # documents on which each type and setting is tried
+CELLS = 200  # of a column, on which each type is tried
 MAX_CHOICES = 24
 # In order of preference, each with the letters that may stand beside its value, as in 金100円也.
 TYPES: dict[FieldType, int] = {
@@ -130,6 +131,7 @@ class _Guesser:
     def _type(self, column: Field) -> FieldType:
         """The type that the cells have, unless the documents only have them as text."""
         parts = self._parts(column)
+        parts = parts[:: len(parts) // CELLS + 1]
         in_disguise: dict[FieldType, str] = {"date": SERIAL_DATE, "phone": SHORT_PHONE}
         for kind, pattern in in_disguise.items():
             could_be = parts and all(re.fullmatch(pattern, part) for part in parts)

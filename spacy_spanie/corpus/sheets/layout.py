@@ -28,7 +28,7 @@ def find_table(path: Path, files: FileIndex) -> Table:
         (rows, i, hits)
         for rows in map(_filled, read_tables(path))
         for i in range(len(rows[0][1]) if rows else 0)
-        if (hits := [n for n, (_, row) in enumerate(rows) if files.has_name(row[i])])
+        if (hits := [n for n, (_, row) in enumerate(rows) if n and files.has_name(row[i])])
     ]
     if not columns:
         raise SpanieError(
@@ -50,7 +50,7 @@ def find_table(path: Path, files: FileIndex) -> Table:
 
     rows, column, hits = max(columns, key=rank)
     top = _header(rows, column, hits[0])
-    if top is None or len(rows[top][1]) < 2:
+    if top is None or len(rows[top][1]) < 2 or (not top and _is_data(rows, column, files)):
         raise SpanieError(f"{path} needs a header row that names the file column and the fields.")
     number, header = rows[top]
     return Table(number, header, [row for row in rows[top + 1 :] if row[1] != header], column)
@@ -67,6 +67,12 @@ def _header(rows: Rows, column: int, first: int) -> int | None:
 
     above = (i for i in range(first) if not parse_name(rows[i][1][column]).has_extension)
     return max(above, key=rank, default=None)
+
+
+def _is_data(rows: Rows, column: int, files: FileIndex) -> bool:
+    """Whether the first row names a file, and not by chance, as the header `file` may."""
+    name = rows[0][1][column]
+    return files.has_name(name) and (not _is_file_header(name) or bool(re.search(r"\d", name)))
 
 
 def _is_file_header(cell: str) -> bool:

@@ -182,10 +182,10 @@ class TextFinder:
                     return False
                 replaced |= {i} if kind == "replace" else set()
         words = np.cumsum([wanted.is_edge(i) for i in range(len(ours))])
+        is_swap = sorted(ours) == sorted(theirs)
         for _, word in groupby(range(len(ours)), key=words.__getitem__):
             letters = set(word)
             is_spaced = not _NO_WORD_EDGES.match(ours[min(letters)])
-            is_swap = sorted(ours) == sorted(theirs)
             if is_spaced and not is_swap and len(letters & replaced) > (len(letters) + 1) // 3:
                 return False  # Class A and Class B; June and July
         spelling = self.text[slice(*self._document.origin(start, end))]
@@ -241,7 +241,7 @@ class TextFinder:
         first, last = wanted.origin(0, len(wanted.letters))
         for mark in reversed(value[:first].strip()):
             start -= fold(text[start - 1 : start]) == fold(mark)
-        end += len(re.match("[\u0300-\u036f]*", text[end : end + 3])[0])  # type: ignore[index]
+        end += "\u0300" <= text[end : end + 1] <= "\u036f"  # an accent on the last letter
         if text[end : end + 1] == "." and owns_full_stop(text[start:end]):
             end += 1
         elif owns_full_stop(value[:last]):  # Corp. does not claim the stop after Corporation

@@ -76,7 +76,7 @@ def _pattern(groups: list[list[str]]) -> str:
 
 _GROUPS = {letters_and_digits(f): group for group in LEGAL_FORMS + ABBREVIATIONS for f in group}
 _STOPPED = {word for group in _GROUPS.values() for word in re.findall(r"(\w+)\.", " ".join(group))}
-_VARYING = re.compile(f"({_pattern(LEGAL_FORMS + ABBREVIATIONS)})", re.IGNORECASE)
+_VARYING = re.compile(rf"((?:{_pattern(LEGAL_FORMS + ABBREVIATIONS)})\.?)", re.IGNORECASE)
 _FORM = _pattern(LEGAL_FORMS)
 _FORM_NEXT = re.compile(rf"[ ,]{{0,2}}(?:{_FORM})", re.IGNORECASE)
 _OUTER_FORMS = re.compile(

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from .files import FileIndex, parse_name
 from .layout import Table, find_table
 
 SHEETS = (".csv", ".tsv", *WORKBOOKS)
-_COUNTER = r"|no|nr|n|#|row|index|unnamed0|番号|連番|項番"  # headers, as letters and digits
+_COUNTER = r"|no|nr|row|index|unnamed0|番号|連番|項番"  # headers, as letters and digits
 
 
 class Row(NamedTuple):
@@ -47,7 +48,9 @@ class Sheet:
         parts = self.parts(field, cell)
         if field.type == "text" and not field.many and not self.is_output and len(parts) > 1:
             parts = [unwrap(cell)]
-        values: list[Value] = [v for part in parts for v in self.type(field, part) or [part]]
+        values: list[Value] = []
+        for part in parts:
+            values += self.type(field, part) or [part]
         return list(dict.fromkeys(values))
 
     def parts(self, field: Field, cell: str) -> list[str]:
@@ -62,7 +65,7 @@ class Sheet:
             return [part]
         if field.type == "choice":
             alike = (c for c in field.choices if choice_key(c) == choice_key(part))
-            return [part] if part in field.choices else [*alike][:1]
+            return [part] if part in field.choices else list(islice(alike, 1))
         return type_cell(part, field.type, self._notations[field.key])
 
     @cached_property
@@ -114,8 +117,8 @@ def _bookkeeping(table: Table) -> dict[str, int]:
         return {}
     found = {name: columns[name] for name in ("warnings", "error", "approved") if name in columns}
     has_lines = any(parse_name(cells[table.column]).line for _, cells in table.body)
-    ids = [i for i, name in enumerate(table.header) if name == "id" and has_lines]
-    return found | ({"id": ids[0]} if ids else {})
+    ids = columns.get("source id", columns.get("id") if has_lines else None)
+    return found | ({} if ids is None else {"id": ids})
 
 
 def _fields(
@@ -153,7 +156,7 @@ def _counts_rows(header: str, cells: list[str]) -> bool:
     filled = list(filter(None, cells))
     if not filled or not all(cell.isdecimal() and len(cell) < 8 for cell in filled):
         return False
-    is_counted = max(map(int, filled)) <= 2 * len(set(filled))
+    is_counted = 2 * len(set(filled)) >= max(len(filled), *map(int, filled))
     return is_counted and bool(re.fullmatch(_COUNTER, letters_and_digits(header)))
 
 
@@ -161,19 +164,32 @@ def _documents_rows(
     table: Table, files: FileIndex, columns: list[int], errors: int | None, notes: list[str]
 ) -> Rows:
     """The rows without totals, remarks and the files that `extract` could not read."""
-    names = [cells[table.column] for _, cells in table.body]
-    have_extensions = 2 * sum(parse_name(name).has_extension for name in names) >= len(names)
+    body = _continued(table, columns)
+    names = [cells[table.column] for _, cells in body]
+    have_extensions = 2 * sum(parse_name(n).has_extension for n in names) >= sum(map(bool, names))
     rows = []
-    for (number, cells), name in zip(table.body, names, strict=True):
+    for (number, cells), name in zip(body, names, strict=True):
         has_values = any(cells[i] for i in columns)
         is_remark = have_extensions and not re.search(r"\.\w{2,5}(:\d+)?$", name)
         if errors is not None and cells[errors] and not has_values:
             notes.append(f"left out: {name} (row {number}), which has an error and no values")
-        elif not name or (is_remark and not files.has_name(name)):
-            notes += [f"left out: row {number}, which names no file"] * bool(name or has_values)
-        else:
+        elif name and (files.has_name(name) or not is_remark):
             rows.append((number, cells))
+        elif name or has_values:
+            notes.append(f"left out: row {number}, which names no file")
     return rows
+
+
+def _continued(table: Table, columns: list[int]) -> Rows:
+    """A sparser row without a file's name goes on from the one above, unless it is a lone total."""
+    rows, name, size = Rows(), "", 0
+    for number, cells in table.body:
+        n_filled = sum(bool(cells[i]) for i in columns)
+        is_next = bool(rows) and rows[-1][0] == number - 1
+        if cells[table.column] or not is_next or n_filled >= max(2, size):
+            name, size = cells[table.column], n_filled
+        rows.append((number, [*cells[: table.column], name, *cells[table.column + 1 :]]))
+    return table.body if rows[:-1] == table.body[:-1] else rows
 
 
 def _files(path: Path, rows: Rows, column: int, files: FileIndex) -> list[Path]:
