@@ -1,4 +1,5 @@
 import datetime as dt
+import re
 
 import pytest
 from hypothesis import given
@@ -9,6 +10,7 @@ from spacy_spanie.corpus.samples.style import Style
 from spacy_spanie.documents.document import Document
 from spacy_spanie.records.build import build_record
 from spacy_spanie.schema import FIELD_TYPES, Field, Schema
+from spacy_spanie.values.fields import find_readings
 
 
 def record_of(kind, marked, order=None):
@@ -61,6 +63,12 @@ def values(kind, marked, order=None):
         ("令和8年10月1日から【翌年3月31日】まで", "2027-03-31"),
         ("令和元年12月20日～【1月10日】", "2020-01-10"),
         ("令和2年4月1日から【3月31日】まで", "2021-03-31"),
+        ("令和８年１０月１日から【１１年９月３０日】まで", "2029-09-30"),
+        ("2026年10月1日~【27年9月30日】", "2027-09-30"),
+        ("令和8年【4月1日】", "2026-04-01"),
+        ("【April 16】, 2020", "2020-04-16"),
+        ("【December 20】 to January 5, 2021", "2020-12-20"),
+        ("【令和８年７月２１日】 午後１時から【５時】まで", "2026-07-21T17:00"),
         ("March 1, 2018", "2018-03-01"),
         ("the 22nd day of June, 1999", "1999-06-22"),
         ("Tuesday, 4 Feb 2020 at 5 p.m.", "2020-02-04T17:00"),
@@ -96,6 +104,12 @@ def test_a_missing_year_comes_from_the_other_dates():
         ("同年6月5日", "refers to a date"),
         ("令和2年2月30日", "not in the calendar"),
         ("03/04/2020", "date_order"),
+        ("8年4月1日", "states no era"),
+        ("平成31年4月1日から【2年3月31日】", "states no era"),
+        ("March 1, 2018 or 【April 16】, 2O20", "year that is not understood"),
+        ("令和8年1月1日 来年【2月3日】", "year that is not understood"),
+        ("1【6 April 2020】", "only a part"),
+        ("March 9, 2026 25:70", "no time of day"),
     ],
 )
 def test_nothing_is_invented(text, cause):
@@ -103,6 +117,27 @@ def test_nothing_is_invented(text, cause):
     assert (
         record["fields"]["x"]["values"] == [] and record["fields"]["x"]["spans"][0]["value"] is None
     )
+    assert len(record["warnings"]) == 1 and cause in record["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "cause"),
+    [
+        ("money", "【$2.5】 million", "only a part"),
+        ("money", "【$2.5】M", "only a part"),
+        ("money", "▲【5,000円】", "only a part"),
+        ("money", "$1.250", "decimal_mark"),
+        ("money", "100 kr", "`currency`"),
+        ("money", "Five Hundred Dollars ($600.00)", "two different numbers"),
+        ("number", "3,【450】", "only a part"),
+        ("duration", "【1年】6か月", "only a part"),
+        ("duration", "10 business days", "working days"),
+        ("phone", "+1 555 0142", "no possible number"),
+    ],
+)
+def test_an_unexplained_part_gives_a_flag_and_no_value(kind, text, cause):
+    record = record_of(kind, text)
+    assert record["fields"]["x"]["values"] == [] and record["fields"]["x"]["flags"]
     assert len(record["warnings"]) == 1 and cause in record["warnings"][0]
 
 
@@ -169,14 +204,22 @@ def test_other_types(kind, text, expected):
 
 
 PARTS = [
-    *"0123456789年月日時分元同翌末令和十千万円半/.-:,() \n$〇٣²",
-    "午後",
-    "May",
-    "one ",
-    "9999",
-    "ſ",
-    "İ",
+    *"0123456789年月日時分元同翌末令和十千万円半割/.-:,()'%+ \n$€〇٣²½ſİ",
+    *("午後", "May", "one ", "9999", "2020-02-04 ", "pm", " years", "and ", "half ", "point "),
+    *("million", "M", "000", "から", "EUR", "+81 3", "first ", "a "),
 ]
+DECIMAL = r"\d+(\.\d*[1-9])?"
+FORMATS = {
+    "text": r"\S(.*\S)?",
+    "year": r"\d{4}",
+    "date": r"\d{4}-\d\d-\d\d",
+    "datetime": r"\d{4}-\d\d-\d\d(T\d\d:\d\d)?",
+    "phone": r"\+?\d{5,16}",
+    "money": rf"-?{DECIMAL} [A-Z]{{3}}",
+    "number": r"-?\d[\d.e+-]*",
+    "percent": r"-?\d[\d.e+-]*",
+    "duration": rf"P({DECIMAL}[YMWD])*(T({DECIMAL}[HMS])+)?",
+}
 
 
 @pytest.mark.parametrize("kind", [kind for kind in FIELD_TYPES if kind != "choice"])
@@ -184,6 +227,11 @@ PARTS = [
     st.lists(st.sampled_from(PARTS)).map("".join)
     | st.text(st.characters(exclude_characters="【】⟦⟧"))
 )
-def test_any_text_gives_a_record(kind, text):
-    entry = record_of(kind, text + "x")["fields"]["x"]
-    assert len(entry["values"]) == len(entry["scores"])
+def test_any_text_gives_well_formed_values_or_a_warning(kind, text):
+    record = record_of(kind, text + "x")
+    found = record["fields"]["x"]["values"]
+    assert found or (record["warnings"] and record["fields"]["x"]["flags"])
+    readings = find_readings(text, kind, Schema((Field("x", type=kind),), currency="USD"))
+    assert all(0 <= start < end <= len(text) for start, end, _ in readings)
+    for value in (*found, *(reading.value for reading in readings)):
+        assert re.fullmatch(FORMATS[kind], str(value), re.DOTALL)

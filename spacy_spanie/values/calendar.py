@@ -63,6 +63,8 @@ class Calendar:
             whole = replace(date, month=date.month or before.day.month)
             whole = replace(whole, day=before.day.day if date.day is None else date.day)
             day = whole.in_year(before.day.year + date.years_after)
+            if day and day < before.day and self._ends_period(date):
+                return None, "ends a period before its start"
         elif date.year_of_era is not None:
             days = self._in_some_era(date, date.year_of_era)
             if len(days) != 1:

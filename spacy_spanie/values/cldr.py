@@ -1,7 +1,8 @@
-"""The world's currency signs and month names, from Babel's CLDR data. Built on first use."""
+"""The world's currency signs, months and other words, from Babel's CLDR data, on first use."""
 
 import pickle
-from collections import defaultdict
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,37 +10,42 @@ from typing import Any, NamedTuple
 from babel import Locale, localedata
 from babel.core import get_global
 from babel.languages import get_official_languages
+from babel.numbers import NumberPattern
 
 from .reading import simplify
 
 
 class Words(NamedTuple):
-    """Each spelling with all that it means in some language."""
+    """Spellings with all that they mean in some language."""
 
     currencies: dict[str, set[str]]
     months: dict[str, set[int]]
+    halves: dict[str, str]  # of the day: am or pm
+    scales: set[str]  # thousand, million and so on
 
 
 @cache
 def words() -> Words:
     """The spellings of every country's official languages."""
-    found = Words(defaultdict(set), defaultdict(set))
-    for name in _official_locales():
-        data = _own_data(name)
+    found = Words({}, {}, {}, set())
+    for data in map(_own_data, sorted(_official_locales())):
         for code, sign in data.get("currency_symbols", {}).items():
-            found.currencies[simplify(sign).strip()].add(code)
-        for widths in data.get("months", {}).values():
-            for width in ("wide", "abbreviated"):
-                if isinstance(names := widths.get(width), dict):
-                    for month, spelt in names.items():
-                        found.months[word_key(spelt)].add(month)
-    return Words(dict(found.currencies), dict(found.months))
+            found.currencies.setdefault(simplify(sign).strip(), set()).add(code)
+        for month, spelt in _leaves(data.get("months")):
+            found.months.setdefault(word_key(spelt), set()).add(month)
+        for half, spelt in _leaves(data.get("day_periods")):
+            if half in ("am", "pm"):
+                found.halves[simplify(spelt)] = half
+        for kind in ("compact_decimal_formats", "compact_currency_formats"):
+            for _, form in _leaves(data.get(kind)):
+                found.scales.update(map(word_key, re.findall(r"[^\s0¤';-]+", form.pattern)[-1:]))
+    return found
 
 
 def word_key(spelt: str) -> str:
     """A word without case, full stops and a leading particle: d'abril is abril."""
     word = simplify(spelt).casefold().replace(".", "").replace("\u0307", "").replace("ı", "i")
-    return word.removeprefix("de ").removeprefix("d'")
+    return word.removeprefix("de ").removeprefix("d'").removeprefix("ב")
 
 
 def current_currencies() -> set[str]:
@@ -74,3 +80,12 @@ def _official_locales() -> set[str]:
 def _own_data(name: str) -> dict[str, Any]:
     """Babel's own loader merges each locale with its parents and keeps it, which is slow."""
     return pickle.loads(Path(localedata.resolve_locale_filename(name)).read_bytes())
+
+
+def _leaves(tree: object) -> Iterator[tuple[Any, Any]]:
+    """The innermost keys and values of nested dicts, without aliases and one-letter forms."""
+    for key, value in tree.items() if isinstance(tree, dict) else ():
+        if isinstance(value, str | NumberPattern):
+            yield key, value
+        elif key != "narrow":
+            yield from _leaves(value)

@@ -13,14 +13,14 @@ from . import cldr
 # What people write and CLDR lacks. A sign means the first of its codes unless something says else.
 _USUAL = {
     "JPY": "円|圓|\\|yen|円也",
-    "USD": "ドル|dollar|dollars|U.S.$|U.S. $|US $|u.s. dollars|united states dollars|美元|달러",
+    "USD": "ドル|U$S|dollar|dollars|U.S.$|U.S. $|US $|u.s. dollars|united states dollars|美元|달러",
     "CAD": "C$|Can$|CDN$",
     "SGD": "S$",
     "GBP": "ポンド|pound|pounds|pounds sterling",
     "CNY": "元|人民元|人民币|RMB|yuan",
     "KRW": "원|ウォン|won",
     "RUB": "руб|руб.",
-    "CHF": "SFr.|sFr.",
+    "CHF": "Fr.|SFr.|sFr.",
     "PEN": "S/.",
     "TRY": "TL",
     "VND": "đ",
@@ -28,7 +28,7 @@ _USUAL = {
     "MYR": "RM|ringgit",
     "ZAR": "R",
 }
-_ALSO = {"Rs": "INR", "Rs.": "INR", "Fr.": "CHF XOF", "元": "TWD HKD", "\\": "KRW", "SR": "SAR"}
+_ALSO = {"Rs": "INR", "Rs.": "INR", "元": "TWD HKD", "\\": "KRW", "SR": "SAR"}
 _ALSO_LOWER_CASE = ("USD", "EUR", "GBP", "JPY", "CHF", "CNY", "AUD", "CAD", "HKD", "SGD", "INR")
 _WORD = re.compile(r"[A-Za-zÀ-ɏͰ-ۿ]{2}")
 

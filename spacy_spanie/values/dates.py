@@ -31,7 +31,7 @@ _MONTH_NAME = (
     r"|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-zà-ɏ])\.?"
 )
 _ANY_NAME = r"(?P<name>[^\x00-@\[-`{-¿]{2,14}(?:\.[^\x00-¿]{1,2})?)\.?"
-_GAP = r"[\s_]{0,8}"  # forms leave blanks to fill
+_GAP = r"[\s_]{0,20}+"  # forms leave blanks to fill
 _NTH = r"\d\d?(?!\d|:\d)(?:[\s_]{0,2}(?:st|nd|rd|th)(?![a-z]))?"
 _DAY = rf"(?P<day>{_NTH}|\b{ORDINAL})"
 _TO = r"\s?(?:[-~&]|to|through|and)\s?"
@@ -49,12 +49,15 @@ _KINDS = {  # each cue, with the patterns that are tried near it
         rf"(?:{_YEAR}{_},?{_ASIDE}|(?P<relative>[同翌本]){_}年{_})?(?P<month>{_NUMBER}){_}[月월]{_}"
         rf"(?P<day>{_NUMBER}|末){_}[日일号]",
         rf"(?P<same>同){_}(?:月{_}(?P<day>{_NUMBER}){_})?日",
+        r"(?:(?<=(?:\d日|[月火水木金土日]\))から)|(?<=(?:\d日|[月火水木金土日]\))~))"
+        r"(?P<day>(?P<until>\d\d?))日(?=\(|まで|\Z)",
     ),
     r"\d\s?[./-]\s?\d\d?\s?[./-]\s?'?\d": (
         rf"(?:{_ERA_YEAR}|(?P<year>{_FULL})){_}(?P<mark>[./-]){_}(?P<month>\d\d?)"
         rf"{_}(?P=mark){_}(?P<day>\d\d?)(?:(?!\d)|(?=\d\d:\d\d))",
-        rf"{_DAY_NAME}(?P<first>\d\d?){_MARK}(?P<second>\d\d?){_SAME_MARK}'?"
-        r"(?P<year>(?:1[5-9]|2[01])\d\d(?:(?!\d)|(?=\d\d?:\d\d))|\d\d(?![\d]|[.,:]\d))",
+        rf"{_DAY_NAME}(?<!\d\.)(?P<first>\d\d?){_MARK}(?P<second>\d\d?){_SAME_MARK}'?"
+        r"(?P<year>(?:1[5-9]|2[01])\d\d(?:(?!\d|:\d)|(?=\d\d?:\d\d))"
+        r"|\d\d(?:(?!\d|[.,:]\d)|(?=\d\d:\d\d)))",
     ),
     r"\d{8}": (
         r"(?<![.,])(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)(?![.,]?\d)",
@@ -71,7 +74,8 @@ _KINDS = {  # each cue, with the patterns that are tried near it
     r"(?:19|2[01])\d\d": (  # other languages
         rf"(?<![:.,])(?P<day>\d\d?)(?:er|[eº°o]|\.o)?[\s./-]{{0,3}}(?:de\s|d'|ta'\s)?{_ANY_NAME}"
         rf"[\s,/-]{{0,3}}(?:del?\s)?(?P<year>{_FULL})",
-        rf"(?P<year>{_FULL})[\s./-]{{0,2}}(?:m\.\s|gada\s)?{_ANY_NAME}[\s/-]?(?P<day>\d\d?){_NO_CLOCK}",
+        rf"(?P<year>{_FULL})[\s./-]{{0,2}}(?:m\.\s|gada\s)?{_ANY_NAME}[\s/-]?(?P<day>\d\d?)"
+        rf"(?![a-z]*,?\s\d{{4}}|/\d){_NO_CLOCK}",
         rf"(?P<day>\d\d?)\s(?:tháng|thg)\s(?P<month>\d\d?),?\s(?:năm\s)?(?P<year>{_FULL})",
     ),
 }
@@ -84,7 +88,11 @@ _WEEKDAY = re.compile(
     rf"|(?P<bare>[月火水木金土日])曜日?)",
     FLAGS,
 )
-_YEAR_BEFORE = re.compile(r"(?:(?<![本今毎])[年년]|\d{4}[\s,./-]?)\s?\Z")
+_DAY_AND_YEAR = re.compile(
+    r"\.?\s?\d\d?(?:[a-z]{2})?(?:,\s?(?:19|20)\d\d\b|\s(?:19|20)\d\d\b|/\d\d)"
+)
+_DOTTED_TIME = re.compile(r",?\s(?:kl[o.]\s|pukul\s)?[0-2]?\d\.[0-5]\d\.[0-5]\d")
+_YEAR_BEFORE = re.compile(r"(?:[^\s本今毎和成]\s?[年년]|\d{4}[\s,./-]?)\s?\Z")
 _YEAR_AFTER = re.compile(rf"[\s_,./'-]{{0,4}}(?:\d{{3}}|\d\d{_NO_CLOCK}|\d[a-z\d]{{3}}\b)", FLAGS)
 _YEARS = re.compile(
     rf"(?<!\d)(?:(?:{_ERA_YEAR}|{_WESTERN_YEAR})(?![.,]?\d{{3}}|\d)|(?:\b[FC]Y\s?'?|(?<!\w)')(?P<two>\d\d)\b)"
@@ -131,11 +139,13 @@ def find_dates(text: str, order: DateOrder | None, start: int, end: int) -> list
         for match in _matches(pattern, part, zone)
     ]
     found: list[Spelt] = []
-    taken = 0
+    last = taken = 0
     for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
+        if found and taken - last > 8 and _DOTTED_TIME.fullmatch(part, taken, match.end()):
+            continue  # 26.5.1998 13.59.00
         if match.start() >= taken and (dates := _spelt(match, order, start)):
             found += dates
-            taken = dates[-1].end - start
+            last, taken = match.start(), dates[-1].end - start
     return found
 
 
@@ -155,20 +165,11 @@ def read_years(text: str, schema: Schema) -> Iterator[Reading | Doubt]:
 
 
 def _matches(pattern: re.Pattern, text: str, zone: Range) -> Iterator[re.Match]:
-    """Those that overlap too: in 12 May 5, 2020 the first match is the wrong one."""
-    position, end = zone
-    while match := pattern.search(text, position, end):
-        parts = match.groupdict()
-        has_year = parts.get("year") or parts.get("era") or "name" not in parts
-        if has_year or not re.match(
-            r"\s?\d\d?,? \d{4}", text[match.end("name") : match.end("name") + 10]
-        ):
+    """Without those that take a neighbour for their day, as in 3 May 5, 2020 and 3 May5/20."""
+    for match in pattern.finditer(text, *zone):
+        is_day_first = "name" in pattern.groupindex and match.start("day") < match.start("name")
+        if not (is_day_first and _DAY_AND_YEAR.match(text, match.end("name"))):
             yield match
-            position = match.end()
-        else:
-            position = match.start("name")
-            if position == match.start():
-                position = match.end()
 
 
 def _spelt(match: re.Match, order: DateOrder | None, offset: int) -> list[Spelt]:
@@ -186,6 +187,7 @@ def _spelt(match: re.Match, order: DateOrder | None, offset: int) -> list[Spelt]
     weekday, end = weekday_after(match.string, match.end())
     weekday = _weekday(parts["day_name"]) if "day_name" in parts else weekday
     years_after = {"同": 0, "翌": 1}.get(parts.get("relative") or parts.get("same") or "")
+    years_after = 0 if "until" in parts else years_after
     era = _era(parts["era"]) if "era" in parts else None
     year_of_era = _count(parts["short"]) if "short" in parts else None
     start = match.start() + offset

@@ -61,9 +61,9 @@ def read_durations(text: str, schema: Schema) -> Iterator[Reading | Doubt]:
     return _durations(text, (0, len(text)), schema)
 
 
-def offer_durations(text: str, schema: Schema) -> Iterator[Reading]:
+def offer_durations(text: str, schema: Schema) -> Iterator[Reading | Doubt]:
     for zone in zones(_CUE, text, 48):
-        yield from (found for found in _durations(text, zone, schema) if isinstance(found, Reading))
+        yield from _durations(text, zone, schema)
 
 
 def _durations(text: str, zone: Range, schema: Schema) -> Iterator[Reading | Doubt]:
@@ -111,7 +111,7 @@ def _counted(text: str, zone: Range, schema: Schema) -> Iterator[_Part | Doubt]:
 
 
 def _is_mid_word(text: str, start: int) -> bool:
-    return bool(start and re.match("[A-Za-z]{2}|P", text[start - 1 : start + 1]))
+    return bool(start and re.match("[A-Za-z]{2}|[PT]", text[start - 1 : start + 1]))
 
 
 def _uncounted(text: str, zone: Range) -> Iterator[_Part | Reading]:

@@ -15,9 +15,8 @@ from .calendar import Calendar
 from .dates import Spelt, find_dates, read_years, weekday_after
 from .durations import offer_durations, read_durations
 from .money import offer_money, read_money
-from .numerals import SCALE
 from .phones import read_phones
-from .reading import FLAGS, Doubt, Range, Reading, Value, simplify
+from .reading import Doubt, Range, Reading, Value, simplify
 from .times import read_times
 
 __all__ = [
@@ -26,6 +25,7 @@ __all__ = [
 
 TIME_REACH = 200  # characters between a date and its time
 SAME_SPAN = 30  # a time this close after a date is part of its place
+AROUND = 60  # characters on each side of a span that could belong to its number
 Reader = Callable[[str, Schema], Iterable[Reading | Doubt]]
 READERS: dict[str, tuple[Reader, Reader]] = {  # for a span, and for a whole text
     "year": (read_years, read_years),
@@ -36,7 +36,6 @@ READERS: dict[str, tuple[Reader, Reader]] = {  # for a span, and for a whole tex
     "duration": (read_durations, offer_durations),
 }
 _MID_FIGURES = re.compile(r"(?<=\d)\d")
-_MID_NUMBER = re.compile(rf"(?<=\d)(?:[.,']?\d|{SCALE})|(?<=\d[.,'万億兆])\d", FLAGS)
 _CUT = "is only a part of a number"
 
 
@@ -144,17 +143,33 @@ def _join_wrapped(text: str, spans: list[Range], item: Field) -> list[Range]:
 
 def _read(kind: str, text: str, runs: list[Range], schema: Schema) -> FieldValues:
     values = FieldValues()
-    inside = _MID_FIGURES if kind in ("year", "phone") else _MID_NUMBER
     for start, end in runs:
-        for found in READERS[kind][0](text[start:end], schema):
-            where = (start + found.start, start + found.end)
+        for found in _within(READERS[kind][0], text, (start, end), schema):
+            where = (found.start, found.end)
             if isinstance(found, Doubt):
                 values.problems.append((where, found.why))
-            elif any(edge in (start, end) and inside.match(text, edge) for edge in where):
+            elif _is_cut(kind, text, found, (start, end), schema):
                 values.problems.append((where, _CUT))
             else:
                 values.typed.append(Typed(found.value, [where]))
     return values
+
+
+def _within(reader: Reader, text: str, part: Range, schema: Schema) -> Iterator[Reading | Doubt]:
+    for found in reader(text[slice(*part)], schema):
+        yield found._replace(start=part[0] + found.start, end=part[0] + found.end)
+
+
+def _is_cut(kind: str, text: str, reading: Reading, run: Range, schema: Schema) -> bool:
+    """Whether what stands just outside the run changes the reading, as in 【$2.5】 million."""
+    start, end, value = reading
+    if not ((start == run[0] > 0) or (end == run[1] < len(text))):
+        return False
+    around = _within(READERS[kind][1], text, (max(0, start - AROUND), end + AROUND), schema)
+    there = [found for found in around if found.start < end and start < found.end]
+    if not there or kind == "phone":  # the span knows better where a phone number ends
+        return any(_MID_FIGURES.match(text, edge) for edge in (start, end))
+    return not any(isinstance(found, Reading) and found.value == value for found in there)
 
 
 def _dates_in(text: str, runs: list[Range], schema: Schema) -> Iterator[Spelt]:
@@ -175,20 +190,13 @@ def _stated_days(dates: list[Spelt]) -> Iterator[dt.date]:
 def _times_in(text: str, run: Range, schema: Schema) -> list[Reading | Doubt]:
     """The times in a run. The 午後 or pm that settles one may stand just outside."""
     start, end = max(0, run[0] - SAME_SPAN), run[1] + SAME_SPAN
-    times = _times_between(text, find_dates(text, schema.date_order, start, end), start, end)
-    return [
-        time._replace(start=max(time.start, run[0]), end=min(time.end, run[1]))
-        for time in times
-        if time.start < run[1] and run[0] < time.end
-    ]
-
-
-def _times_between(text: str, dates: list[Spelt], start: int, end: int) -> list[Reading | Doubt]:
+    dates = find_dates(text, schema.date_order, start, end)
     edges = [start, *(edge for date in dates for edge in (date.start, date.end)), end]
     return [
-        time._replace(start=left + time.start, end=left + time.end)
-        for left, right in zip(edges[::2], edges[1::2], strict=True)
-        for time in read_times(text[left:right])
+        time._replace(start=max(time.start, run[0]), end=min(time.end, run[1]))
+        for between in zip(edges[::2], edges[1::2], strict=True)
+        for time in _within(read_times, text, between, schema)
+        if time.start < run[1] and run[0] < time.end
     ]
 
 
@@ -237,6 +245,6 @@ def _offer_dates(text: str, kind: str, schema: Schema) -> Iterator[Reading]:
         yield Reading(date.start, date.end, day.isoformat())
         if kind == "datetime":
             end = min(following.start if following else len(text), date.end + 3 * SAME_SPAN)
-            for time in _times_between(text, [], date.end, end):
+            for time in _within(read_times, text, (date.end, end), schema):
                 if isinstance(time, Reading) and time.start <= date.end + SAME_SPAN:
                     yield Reading(date.start, time.end, _moment(day, time))

@@ -7,17 +7,26 @@ from decimal import Decimal
 from babel.numbers import get_currency_precision
 
 from ..schema import Schema
-from .amounts import LETTER_POWERS, Amount, amount_at, is_part_of_word, with_any_sign, with_signs
+from .amounts import (
+    JOINED,
+    LETTER_POWERS,
+    Amount,
+    amount_at,
+    is_part_of_word,
+    with_any_sign,
+    with_signs,
+)
 from .cldr import has_decimal_point
 from .currencies import Sign, code_of, sign_at, sign_before
 from .numerals import WORDS, find_numerals, offer_numerals, parse_number
 from .reading import FLAGS, Doubt, Range, Reading
 
-_LETTER = re.compile(
-    r"(?:(?<![.,]\d0)(?i:[bt])|(?i:k|mm?)|(?<![.,]00) (?:[kKMm]|MM)| ?(?i:[bmt]n))(?![A-Za-z0-9²³])"
+_LETTER = re.compile(  # after 9.00, a letter is more often a tax code or the next column
+    r"(?:(?i:k|mm?|tn| ?[bm]n)|(?<![.,]\d0)[bBtT]|(?<![.,]00) (?:[kKMm]|MM)(?![/-]))"
+    r"(?![A-Za-z0-9²³])"
 )
-_GAP = re.compile(r"(?:[.,]-{1,2}|/-|\.|\))?\s{0,3}(?:(?:de|di|of) |d')?", FLAGS)
-_NO_CENTS = re.compile(r"[.,]-{1,2}|/-")
+_GAP = re.compile(r"(?:[.,:]-{1,2}|/-|\.|\))?\s{0,3}(?:(?:de|di|of) |d')?", FLAGS)
+_NO_CENTS = re.compile(r"(?:[.,:]-{1,2}|/-)(?!\d)")
 _CENTS = re.compile(
     rf"\s?(?:and\s+)?(?P<count>\d\d?|{WORDS}|[一二三四五六七八九十]{{1,3}})\s?(?:銭|¢|cents?\b|セント)"
     r"|(?<=\d[€$])(?P<tight>\d\d)(?![\d.,]?\d)|(?P<tenths>\d)角(?:(?P<hundredths>\d)分)?"
@@ -26,23 +35,24 @@ _CENTS = re.compile(
 )
 _ONLY_CENTS = re.compile(r"\s?(?:¢|cents?\b)", FLAGS)
 _NUMERAL_NEXT = re.compile(r"\s{0,3}[-(]?\.?\d++(?:[.,]\d++)*+(?!\s?%)")
-_LEFT_OVER = re.compile(r"[A-Za-z]+|\s?CR\b|,? \d+(?![\d.,]*\s?[^\d\s.,])")
+_LEFT_OVER = re.compile(r"[A-Za-z]+|\s?CR\b|(?:,? |\s?[-~]\s?)\d++(?![\d.,]*+\s?[^\d\s.,])")
 _NOT_MONEY = re.compile(r"\s?[%年月日時]|(?:st|nd|rd|th)\b")
 _THREE_DIGITS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
-def read_money(text: str, schema: Schema) -> Iterator[Reading | Doubt]:
+def read_money(text: str, schema: Schema) -> list[Reading | Doubt]:
     """An amount without a sign is in the schema's currency, or else is no money."""
     return with_signs(text, _read(text, schema))
 
 
-def offer_money(text: str, schema: Schema) -> Iterator[Reading]:
+def offer_money(text: str, schema: Schema) -> Iterator[Reading | Doubt]:
     """A sign between two numerals is offered to both."""
     return with_any_sign(text, _offer(text, schema))
 
 
 def _read(text: str, schema: Schema) -> Iterator[Amount | Doubt]:
-    taken, bare = 0, (-9, -9)
+    taken = 0
+    bare: Range | None = None
     for where in find_numerals(text):
         if where[0] < taken:
             continue
@@ -55,9 +65,7 @@ def _read(text: str, schema: Schema) -> Iterator[Amount | Doubt]:
         if not (before or after):
             bare = where
         elif amount:
-            first = amount.start if before else where[0]
-            is_crowded = text[max(0, bare[1]) : first] == " " and bare[1] > 0
-            if is_crowded and not (before and before[0].end == where[0]):
+            if bare and not before and JOINED.fullmatch(text, bare[1], where[0]):
                 amount = Doubt(bare[0], amount.end, "has a number beside it that is not understood")
             elif not after and (rest := _LEFT_OVER.match(text, amount.end)):
                 amount = Doubt(amount.start, rest.end(), "has a part that is not understood")
@@ -141,7 +149,7 @@ def _amount(
         if get_currency_precision(code) == 3 and "," in spelt:
             return Doubt(first, last, "could have decimals or thousands; set `decimal_mark`")
         mark = None if letter or "," in spelt else _mark_for(spelt, code)
-    amount = amount_at(text, start, end, mark)
+    amount = amount_at(text, start, end, mark, is_money=bool(signs) and not letter)
     if isinstance(amount, Doubt):
         return Doubt(first, max(last, amount.end), amount.why)
     size = amount.size

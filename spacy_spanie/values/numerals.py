@@ -19,14 +19,15 @@ _TO_DIGITS = str.maketrans(
 _POWERS_OF_TEN = {
     1: "十 拾",
     2: "百 佰 陌 백 hundred",
-    3: "千 仟 阡 천 thousand tsd tausend тыс tys ribu",
+    3: "千 仟 阡 천 thousand tsd tausend тыс tys ribu rb",
     4: "万 萬 만",
     5: "lakh lakhs lac lacs",
     6: "million millions mio mill mln millionen millones millón milioni milione milhões milhão "
-    "miljoen miljoner millioner млн juta triệu",
+    "miljoen miljoner millioner млн juta jt triệu",
     7: "crore crores",
     8: "億 亿 억",
-    9: "billion bln mrd mld milliard milliards milliarde milliarden miliardi miljard млрд",
+    9: "billion mrd mld md mds mlrd milliard milliards milliarde milliarden miliardi miliardo "
+    "miljard miljarder milliarder млрд",
     12: "兆 조 trillion",
 }
 _POWERS = {word: n for n, words in _POWERS_OF_TEN.items() for word in words.split()}
@@ -67,11 +68,11 @@ _FRACTION = (
 _KANJI = f"[{KANJI_DIGITS}{''.join(_FORMAL)}]"
 _KANJI_START = f"[{KANJI_DIGITS}{''.join(_FORMAL)}十拾廿百佰千仟阡]"
 _TIGHT = (
-    r"\d++(?:[/:]\d++)++(?![.,]\d)|\d++(?:[.,']\d++)*+(?:e[+-]?\d\d?\b)?|(?<![\w./)])\.\d++"
+    r"\d++(?:[/:]\d++)++(?![.,]\d)|\d++(?:[.,'·_]\d++)*+(?:e[+-]?\d\d?\b)?|(?<![\w./)])\.\d++"
     rf"|{_KANJI}{{1,3}}(?:[、,]{_KANJI}{{3}})++|{_KANJI}++(?:・{_KANJI}++)?"
 )
 _SPACED = (
-    r"[1-9]\d{0,2}(?:,\d{3}){0,5}(?:(?: |,\s|、)\d{3}(?:,\d{3})*+(?![\d/:]))++(?:[.,]\d++)*+"
+    r"[1-9]\d{0,2}(?:,\d{3}){0,5}(?:(?: |,\s|、)\d{3}(?:,\d{3})*+(?!\d|[/:]\d))++(?:[.,]\d++)*+"
     r"|\d(?: \d){1,12}(?=\s?[\u4e00-\u9fff])|\d(?: \d){2,12}(?![\d.,/:])"  # letter-spaced
 )
 
@@ -88,7 +89,7 @@ def _numeral(figures: str, gap: str) -> str:
 
 _NUMERAL = re.compile(_numeral(f"{_SPACED}|{_TIGHT}", r"\s?"), FLAGS)
 _UNSPACED = re.compile(_numeral(_TIGHT, ""), FLAGS)
-_TOKEN = re.compile(rf"({_FRACTION}|half)|([\d.](?:[\d.,'/:\s]*\d)?)|({_UNIT}|[^\s,-]+)", FLAGS)
+_TOKEN = re.compile(rf"({_FRACTION}|half)|([\d.](?:[\d.,'·_/:\s]*\d)?)|({_UNIT}|[^\s,-]+)", FLAGS)
 _MIXED = re.compile(r"(?<=\d)[ -](?=\d\d?/)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(\D+)\d{3}(?:\1\d{3})*)|[1-9]\d?(\D)(?:\d\d\2)+\d{3}")
 LONGEST = 24  # digits
@@ -106,8 +107,8 @@ def offer_numerals(text: str, start: int = 0, end: int | None = None) -> Iterato
         if re.search(r"\d(?:,?\s|、)\d", text[slice(*where)]):
             parts = [match.span() for match in _UNSPACED.finditer(text, *where)]
             yield from (part for part in parts if part != where)
-            if len(parts) > 2:  # a quantity, then an amount with spaces
-                yield parts[1][0], where[1]
+            if len(parts) > 2 and _NUMERAL.fullmatch(text, parts[1][0], where[1]):
+                yield parts[1][0], where[1]  # a quantity, then an amount with spaces
 
 
 @lru_cache(4096)
@@ -120,29 +121,32 @@ def parse_number(spelt: str, decimal_mark: str | None = None) -> Decimal | None:
         words = re.findall("[a-z]+", decimals)
         tokens.append(("", "0." + "".join(str(_WORDS.get(word, "")) for word in words), ""))
         tokens += [("", "", word) for word in words if word in _POWERS]
-    total = group = units = Decimal(0)
+    total = Decimal(0)
+    group: list[Decimal] = []  # since the last large power, such as 万 or million
+    units: list[Decimal] = []  # since the last power of any size
     last_small = last_large = 99  # powers must fall
     for fraction, figures, word in tokens:
-        if word in _POWERS:
-            power = _POWERS[word]
-            if (len(word) == 1 and power < 4 and not last_small <= power) or word == "hundred":
-                group, last_small = group + (units or 1) * 10**power, power
-            elif power < last_large and (len(word) > 1 or power >= 4):
-                total += (group + units or 1) * 10**power
-                group, last_small, last_large = Decimal(0), 99, power
-            else:
+        if power := _POWERS.get(word):
+            is_small = word == "hundred" or (len(word) == 1 and power < 4)
+            if power >= (last_small if is_small else last_large):
                 return None
-            units = Decimal(0)
+            if is_small:
+                group.append(sum(units or [1], Decimal(0)) * 10**power)
+                last_small = power
+            else:
+                total += sum(group + units or [1], Decimal(0)) * 10**power
+                group, last_small, last_large = [], 99, power
+            units = []
         elif word not in ("and", "a", "of"):
             part = _figures(figures, decimal_mark) if figures else _spelt_out(fraction or word)
             if part is None:
                 return None
-            units += part
-    return total + group + units
+            units.append(part)
+    return sum(group + units, total)
 
 
 def why_unread(spelt: str) -> str:
-    """Why `parse_number` gave nothing."""
+    """Why a numeral has no value."""
     if parse_number(spelt, ".") is None and parse_number(spelt, ",") is None:
         return "is no well-formed number"
     return "could have decimals or thousands; set `decimal_mark` in the schema"
@@ -166,7 +170,7 @@ def _spelt_out(spelt: str) -> Decimal | None:
         return Decimal(_WORDS[spelt])
     if re.fullmatch(_VULGAR, spelt):
         return Decimal(str(numeric(spelt)))
-    above, *_, below = ["one", *re.split(r"[\s/-]+", spelt)][-2:]
+    above, below = ["one", *re.split(r"[\s/-]+", spelt)][-2:]
     if below.isdigit():
         return Decimal(above) / int(below)
     parts = _PARTS.get(below.removesuffix("s"))
@@ -178,7 +182,7 @@ def _figures(spelt: str, decimal_mark: str | None) -> Decimal | None:
         return None
     if re.fullmatch(r"\d+|\d( \d)+", spelt):
         return Decimal(spelt.replace(" ", ""))
-    if re.fullmatch(r"\d{3}(,\s[1-9]\d\d)+", spelt) or re.search("[/:]", spelt):  # a list, a date
+    if re.fullmatch(r"\d{3}(,\s[1-9]\d\d)+", spelt) or re.search("[/:·]", spelt):  # a list, a date
         return None
     spelt = re.sub(r",\s", ",", spelt)
     as_whole = Decimal(re.sub(r"\D", "", spelt)) if _GROUPED.fullmatch(spelt) else None
