@@ -131,10 +131,10 @@ def parse_number(spelt: str, decimal_mark: str | None = None) -> Decimal | None:
             if power >= (last_small if is_small else last_large):
                 return None
             if is_small:
-                group.append(sum(units or [1], Decimal(0)) * 10**power)
+                group.append(sum(units or [Decimal(1)], Decimal(0)) * 10**power)
                 last_small = power
             else:
-                total += sum(group + units or [1], Decimal(0)) * 10**power
+                total += sum(group + units or [Decimal(1)], Decimal(0)) * 10**power
                 group, last_small, last_large = [], 99, power
             units = []
         elif word not in ("and", "a", "of"):
