@@ -34,6 +34,8 @@ def guess(folder, cells, spellings=None, header="v", lang="en"):
         (["1.250 €", "2.250 €"], None, "money", "1250 EUR", {"decimal_mark": ","}),
         (["$1,250", "$2,250"], None, "money", "1250 USD", {"decimal_mark": "."}),
         (["$12.50", "$7.25"], ["12.50", "$7.25"], "money", "12.5 USD", {"decimal_mark": ".", "currency": "USD"}),
+        (["$12.50", "$7.25"], ["12.50", "7.25"], "money", "12.5 USD", {"decimal_mark": ".", "currency": "USD"}),
+        (["1.25050E+03", "7.25"], ["1,250.50", "7.25"], "number", 1250.5, {"decimal_mark": "."}),
         (["1250.5", "3000"], ["1.250,50", "3.000"], "number", 1250.5, {"decimal_mark": ","}),
         (["1250,5", "3000"], ["1,250.50", "3,000"], "number", 1250.5, {"decimal_mark": "."}),
         (["9.90", "RM29.30", "4.10"], None, "number", 9.9, {"decimal_mark": "."}),
@@ -43,6 +45,7 @@ def guess(folder, cells, spellings=None, header="v", lang="en"):
         (["12 months", "2 years"], ["one (1) year", "two years"], "duration", "P12M", {}),
         (["2020", "2021"], ["令和2年度", "令和3年度"], "year", 2020, {}),
         (["312345678", "312345679"], ["03-1234-5678", "03-1234-5679"], "phone", "0312345678", {}),
+        (["0312345678"] * 9 + ["312345679"], ["03-1234-5678"] * 9 + ["03-1234-5679"], "phone", "0312345678", {}),
         (["00417", "10418"], None, "text", "00417", {}),
         (["950658", "14086"], None, "text", "950658", {}),
         (["950658-1", "14086-2"], None, "text", "950658-1", {}),
@@ -64,6 +67,11 @@ def test_what_nothing_settles_is_said_and_left_unset(tmp_path, cells, setting):
     schema, _, (note,) = guess(tmp_path, cells)
     assert schema.fields[0].type != "text" and getattr(schema, setting) is None
     assert cells[0] in note and setting in note
+
+
+def test_one_slip_leaves_a_columns_type_and_stays_as_its_text(tmp_path):
+    schema, answers, _ = guess(tmp_path, ["02/235/20", "02/23/20", "02/24/20"], ["02/23/20"] * 3)
+    assert schema.fields[0].type == "date" and answers[0] == [Answer("02/235/20", [])]
 
 
 def test_a_header_tells_a_short_identifier_from_a_count(tmp_path):

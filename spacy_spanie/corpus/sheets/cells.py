@@ -16,7 +16,7 @@ from ..tables import as_text
 
 DecimalMark = Literal[".", ","]
 Setting = TypeVar("Setting")
-BLANKS = ("-", "--", "–", "―", "ー", "—", "n/a", "#n/a", "なし")
+BLANKS = ("-", "--", "–", "―", "ー", "—", "n/a", "#n/a", "nan", "null", "なし")
 DATES = ("date", "datetime")
 SERIAL_DATE = r"[2-6]\d{4}(\.\d+)?"  # a date cell that lost its format
 SHORT_PHONE = r"[1-9]\d{8,9}"  # a spreadsheet drops the first 0

@@ -23,6 +23,7 @@ from .cells import (
     mark_shown,
     order_shown,
     read_cell,
+    type_cell,
 )
 from .place import Finder
 from .sheet import Sheet, choice_key
@@ -45,6 +46,7 @@ TYPES: dict[FieldType, int] = {
 SHAPES = {
     "year": r"(FY)?(19|20)\d\d(年度?)?|FY\d\d|(令和|平成|昭和)(\d+|元)年度?",
     "phone": r"\(?[0+][\d().-]{9,20}|\(?\d{3}[).-]\d{3}[.-]\d{4}",
+    "number": r"(?!0\d).*",
 }
 AMOUNTS = ("money", "number", "percent")
 IDENTIFIER = r"(.*_)?(no|nr|num|number|id|code|ref|zip)|.*(番号|コード)"  # a key
@@ -83,9 +85,9 @@ class _Guesser:
             _most_placed(trials)
             or order_shown(spellings)
             or order_shown(finder.text for _, finder in self.documents)
-            or order_shown(part for field in fields for part in self._parts(field))
+            or order_shown(self._parts(*fields))
         )
-        unsettled = [part for f in fields for part in self._parts(f) if _has_two_orders(part)]
+        unsettled = [part for part in self._parts(*fields) if _has_two_orders(part)]
         if not order and (unsettled := unsettled or list(filter(_has_two_orders, spellings))):
             self.doubts.append(
                 f"Nothing shows whether {unsettled[0]} is day or month first. "
@@ -96,12 +98,13 @@ class _Guesser:
     def decimal_mark(self, fields: list[Field], lang: str | None) -> DecimalMark | None:
         if not fields:
             return None
-        trials = {m: self._try(fields, Notation(None, m)) for m in get_args(DecimalMark)}
+        parts = self._parts(*fields)
+        code = _currency_of(parts)
+        trials = {m: self._try(fields, Notation(None, m, code)) for m in get_args(DecimalMark)}
         spellings = _spellings(trials["."] + trials[","])
         if mark := _most_placed(trials) or mark_shown(spellings):
             return mark
         # Spellings such as 1.250. In money, the currency's number of decimals tells.
-        parts = [part for field in fields for part in self._parts(field)]
         groups = {s: m[1] for s in parts + spellings if (m := re.search(r"\d([.,])\d{3}\b", s))}
         groups = {s: groups[s] for s in spellings if s in groups} or groups
         for spelling, mark in product(groups, trials):
@@ -120,11 +123,9 @@ class _Guesser:
 
     def currency(self, fields: list[Field], mark: DecimalMark | None) -> str | None:
         """The cells' one currency, if it explains bare amounts or a bare $ in the documents."""
-        notation = Notation(None, mark)
-        cells = [read_cell(part, "money", notation) for f in fields for part in self._parts(f)]
-        codes = Counter(str(typed.value)[-3:] for cell in cells for typed in cell)
-        code = next((code for code, n in codes.items() if n >= 0.95 * codes.total()), None)
-        if code is None or not all(cells):
+        parts = self._parts(*fields)
+        code = _currency_of(parts)
+        if code is None or not all(type_cell(p, "money", Notation(None, mark)) for p in parts):
             return code
         return _most_placed({c: self._try(fields, Notation(None, mark, c)) for c in (None, code)})
 
@@ -143,7 +144,7 @@ class _Guesser:
         counts["money" if 2 * counts["money"] > amounts else "number"] = amounts
         kind = max(counts, key=counts.__getitem__)
         n_numeric = sum(bool(re.search(r"\d", part)) for part in parts)
-        if counts[kind] <= max(0.8 * n_numeric, 0.5 * len(parts)):
+        if counts[kind] < min(0.8 * n_numeric, n_numeric - 1) or 2 * counts[kind] <= len(parts):
             return "text"
         field = replace(column, type=kind)
         if kind == "number" and self._is_identifier(field, parts):
@@ -194,8 +195,9 @@ class _Guesser:
             several = [] if 2 * n_whole > len(several) else several
         return len(several) > 0.02 * sum(map(bool, counts))
 
-    def _parts(self, field: Field) -> list[str]:
-        return [p for row in self.sheet.rows for p in self.sheet.parts(field, row.cells[field.key])]
+    def _parts(self, *fields: Field) -> list[str]:
+        cells = product(fields, self.sheet.rows)
+        return [part for f, row in cells for part in self.sheet.parts(f, row.cells[f.key])]
 
     def _with(self, fields: list[Field], notation: Notation) -> Sheet:
         return replace(self.sheet, schema=Schema(tuple(fields), *notation))
@@ -215,7 +217,8 @@ class _Guesser:
         if field.type in DATES:
             notations = [Notation("DMY"), Notation("MDY")]
         elif field.type in AMOUNTS:
-            notations = [Notation(None, "."), Notation(None, ",")]
+            code = _currency_of(self._parts(field)) if field.type == "money" else None
+            notations = [Notation(None, ".", code), Notation(None, ",", code)]
         return max(_placed(self._try([field], notation)) for notation in notations)
 
 
@@ -245,6 +248,12 @@ def _fits(part: str, kind: FieldType) -> bool:
         if is_single and len(rest) <= TYPES[kind] and not re.search(r"\d", rest):
             return True
     return kind == "duration" and bool(re.fullmatch(r"P(\d+[YMWD])+", part))
+
+
+def _currency_of(parts: list[str]) -> str | None:
+    """The currency of nearly all the amounts that state one."""
+    codes = Counter(str(v)[-3:] for part in parts for v in type_cell(part, "money", Notation()))
+    return next((code for code, n in codes.items() if n >= 0.95 * codes.total()), None)
 
 
 def _has_two_orders(text: str) -> bool:

@@ -1,6 +1,8 @@
 """Finding the table in a file: its worksheet, its header, and the column that names the files."""
 
 import re
+import unicodedata
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -85,8 +87,11 @@ def _filled(rows: Rows) -> Rows:
 
 
 def _cleaned(cell: str) -> str:
-    """Without invisible characters, and what keeps a spreadsheet from taking text as a number."""
+    """Without invisible characters, and what a spreadsheet adds to text or makes of a number."""
     if isinstance(cell, Number):
         return cell
-    text = re.sub(r"(_x000D_|\r)+\n?", "\n", re.sub("[\u200b\ufeff]", "", cell)).strip()
+    text = unicodedata.normalize("NFC", re.sub("[\0\u200b\ufeff]", "", cell).replace("\xa0", " "))
+    text = re.sub(r"(_x000D_|\r)+\n?", "\n", text).strip()
+    if re.fullmatch(r"-?\d\.\d+E[+-]\d\d", text):
+        return Number(f"{Decimal(text).normalize():f}")
     return re.sub(r'^\'(?![^\W\d])|^="(.*)"$', r"\1", text)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein
@@ -172,22 +172,22 @@ class TextFinder:
     def _are_slips(self, wanted: Letters, start: int, end: int, is_code: bool) -> bool:
         """False if the differences make another number, another code or another word."""
         ours, theirs = wanted.letters, self._document.letters[start:end]
-        edits, replaced = Levenshtein.editops(ours, theirs), set()
+        edits, lost = Levenshtein.editops(ours, theirs), {}
         for edit in edits:
             kind, i, j = edit.tag, edit.src_pos, edit.dest_pos
             pair = ours[i : i + (kind != "insert")] + theirs[j : j + (kind != "delete")]
+            if frozenset(pair) in LOOKALIKES:
+                continue
             is_in_word = kind == "replace" and ours[i : i + 4].isalpha() and pair[1].isdigit()
-            if frozenset(pair) not in LOOKALIKES:
-                if is_code or (any(map(str.isnumeric, pair)) and not is_in_word):
-                    return False
-                replaced |= {i} if kind == "replace" else set()
-        words = np.cumsum([wanted.is_edge(i) for i in range(len(ours))])
-        is_swap = sorted(ours) == sorted(theirs)
-        for _, word in groupby(range(len(ours)), key=words.__getitem__):
-            letters = set(word)
-            is_spaced = not _NO_WORD_EDGES.match(ours[min(letters)])
-            if is_spaced and not is_swap and len(letters & replaced) > (len(letters) + 1) // 3:
-                return False  # Class A and Class B; June and July
+            if is_code or (any(map(str.isnumeric, pair)) and not is_in_word):
+                return False
+            if kind != "insert" and not _NO_WORD_EDGES.match(ours[i]):
+                lost[i] = kind
+        if sorted(ours) != sorted(theirs):  # two letters may have changed places
+            for first, stop in pairwise(filter(wanted.is_edge, range(len(ours) + 1))):
+                kinds = [lost[i] for i in range(first, stop) if i in lost]
+                if "replace" in kinds and len(kinds) > (stop - first + 1) // 3:
+                    return False  # Class A and Class B; June and July
         spelling = self.text[slice(*self._document.origin(start, end))]
         romans = [re.findall(r"\b[IVX]{1,4}\b", text) for text in (wanted.text, spelling)]
         is_same_roman = romans[0] == romans[1] or not all(romans)
