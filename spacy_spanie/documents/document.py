@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+TICK_BOXES = "☐☒"  # how every format's are written
 N_GUESSES = 5
 SURE = 0.8  # a character that is recognised at least so surely costs a value nothing
 
@@ -30,15 +31,20 @@ class Document:
         return min(1.0, float(guesses[counts, 1, 0].min(initial=1)) / SURE)
 
     def boxes(self, start: int, end: int) -> list[dict[str, Any]]:
-        """One box for each line of a character range, in points from the page's top left."""
+        """One box for each line of a character range, from the page's top left."""
         if self.places is None:
             return []
+        ink = np.flatnonzero(self.places[start:end, 0])
+        rows = self.places[start:end][ink]
+        numbers = np.cumsum([character == "\n" for character in self.text[start:end]])[ink]
+        # A word that was hyphenated goes on elsewhere: neither level with its start, nor below.
+        sizes = (rows[:, 3:] - rows[:, 1:3]).max(axis=1, keepdims=True)
+        steps = np.abs(np.diff(rows[:, 1:3] + rows[:, 3:], axis=0)) / 2
+        is_apart = steps > 0.7 * np.maximum(sizes[1:], sizes[:-1])
+        is_new = (np.diff(numbers) > 0) | (np.diff(rows[:, 0]) != 0) | is_apart.all(axis=1)
         boxes = []
-        for line in self.text[start:end].split("\n"):
-            rows = self.places[start : start + len(line)]
-            start += len(line) + 1
-            if len(rows := rows[rows[:, 0] > 0]):
-                edges = [*rows[:, 1:3].min(axis=0).tolist(), *rows[:, 3:].max(axis=0).tolist()]
-                named = zip(("left", "top", "right", "bottom"), edges, strict=True)
-                boxes.append({"page": int(rows[0, 0])} | {name: round(x, 1) for name, x in named})
+        for line in np.split(rows, np.flatnonzero(is_new) + 1) if len(rows) else ():
+            edges = [*line[:, 1:3].min(axis=0).tolist(), *line[:, 3:].max(axis=0).tolist()]
+            named = zip(("left", "top", "right", "bottom"), edges, strict=True)
+            boxes.append({"page": int(line[0, 0])} | {name: round(x, 1) for name, x in named})
         return boxes

@@ -22,7 +22,7 @@ def read_image(data: bytes) -> Document:
         limits.check(count, limits.MAX_PAGES, "pages")
         for number in range(1, count + 1):
             image = frame(file, number)
-            pages.add_scan(image, image.size)
+            pages.add_scan(image, image.size, [])
     return pages.document()
 
 

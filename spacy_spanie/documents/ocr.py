@@ -50,7 +50,7 @@ def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> lis
     along = _direction(quads)
     straighten = np.array([along, (-along[1], along[0])]).T
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * image.size @ straighten
-    origin, extent = corners.min(axis=0), np.ptp(corners, axis=0)
+    origin, extent = corners.min(axis=0), np.ptp(corners[:, 1])
     lines = []
     for quad in quads:
         ways = [quad]

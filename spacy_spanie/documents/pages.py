@@ -8,8 +8,10 @@ from PIL import Image
 from ..errors import SpanieError
 from . import limits
 from .document import Document
-from .layout import body_lines, in_reading_order, in_rows
+from .hyphens import with_whole_words
+from .layout import body_lines
 from .lines import Line, joined
+from .order import by_position
 from .sandbox import restart_clock
 
 RECOGNISED_PIXELS = 12_000_000  # a larger image is reduced first
@@ -27,10 +29,8 @@ class Pages:
         limits.check(self.n_characters, limits.MAX_CHARACTERS, "characters")
         self.lines.append(lines)
 
-    def add_text(self, lines: list[Line]) -> None:
-        self.add(in_reading_order(lines))
-
-    def add_scan(self, image: Image.Image, size: tuple[float, float]) -> None:
+    def add_scan(self, image: Image.Image, size: tuple[float, float], own: list[Line]) -> None:
+        """The page keeps its `own` text, which is exact, unless OCR finds clearly more."""
         restart_clock()
         from .ocr import recognise
 
@@ -38,14 +38,15 @@ class Pages:
             image = image.reduce(int(np.ceil(excess**0.5)))
         number = len(self.lines) + 1
         lines = recognise(image, number, size)
-        if lines is None:
-            self.unread.append(number)
-        elif lines:
+        if lines and _count_ink(lines) > 1.2 * _count_ink(own):
             self.recognised.append(number)
-        self.add(in_rows(lines or []))
+            own = by_position(lines)
+        elif lines is None:
+            self.unread.append(number)
+        self.add(own)
 
     def document(self) -> Document:
-        lines = body_lines(self.lines)
+        lines = with_whole_words(body_lines(self.lines))
         if not lines:
             raise SpanieError("the document has no text, and OCR found none")
         whole = joined([*lines, Line("", lines[0].places[:0], 0, 0, 0, 0)], "\n")
@@ -53,3 +54,7 @@ class Pages:
         return Document(
             whole.text, warnings, whole.places, self.recognised, self.unread, whole.guesses
         )
+
+
+def _count_ink(lines: list[Line]) -> int:
+    return sum(int(np.count_nonzero(line.places[:, 0])) for line in lines)

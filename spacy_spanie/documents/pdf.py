@@ -1,42 +1,36 @@
 """PDF text and page images, through PDFium."""
 
-import ctypes
 import io
-import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import repeat
 
-import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 from PIL import Image
 
 from ..errors import SpanieError
-from ..text import fold
 from . import limits
 from .document import Document
+from .forms import typed_lines
 from .images import SIGNATURES, frame, opened_image
+from .layout import NUMBER_MARGIN
 from .lines import Line
+from .order import in_reading_order
 from .pages import Pages
+from .textlayer import Sheet, is_gibberish, text_lines
 
-IMAGE_PIXELS = 1300  # along a page's longer side
-
-# Some fonts map kanji to the radicals that look the same. NFKC knows only the Kangxi ones.
-_REPAIRS = {code: fold(chr(code)) for code in range(0x2F00, 0x2FD6)} | str.maketrans(
-    "⺟⺠⻁⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲\x02\ufffe\r", "母民虎西長青食骨鬼麦黄斉歯竜亀--\n"
-)
-# Called for every character, so it takes a row's address in place of a Python FS_RECTF.
-_get_char_box = ctypes.cast(
-    pdfium.FPDFText_GetLooseCharBox,
-    ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p),
-)
+IMAGE_PIXELS = 1300  # along a page's longer side, for the eye
+SCAN_PIXELS = 2340  # and for OCR: A4 at 200 dpi
+MAX_STAMP = 200  # characters, outside the top and bottom margins
+MIN_SCAN_AREA = 0.2  # of the page; a logo is smaller
+MIN_OUTLINES = 30  # shapes, on a page whose letters are drawn as such
 
 
 @contextmanager
 def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
     try:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
+            pdf.init_forms()
             yield pdf
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
@@ -48,14 +42,49 @@ def read_pdf(data: bytes) -> Document:
     pages = Pages()
     with _opened(data) as pdf:
         limits.check(len(pdf), limits.MAX_PAGES, "pages")
+        if pdf.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
+            raise SpanieError("the PDF is a dynamic XFA form; print it to a new PDF in Acrobat")
         for index in range(len(pdf)):
-            with closing(pdf[index]) as page, closing(page.get_textpage()) as layer:
-                limits.check(layer.count_chars(), limits.MAX_CHARACTERS, "characters")
-                if lines := _lines(page, layer, index + 1):
-                    pages.add_text(lines)
-                else:
-                    pages.add_scan(_drawn(page, 2340), page.get_size())
+            with closing(pdf[index]) as page:
+                _read_page(page, Sheet(page, index + 1), pages)
     return pages.document()
+
+
+def _read_page(page: pypdfium2.PdfPage, sheet: Sheet, pages: Pages) -> None:
+    with closing(page.get_textpage()) as layer:
+        limits.check(layer.count_chars(), limits.MAX_CHARACTERS, "characters")
+        is_unmapped = is_gibberish(layer)
+        lines = [] if is_unmapped else text_lines(layer, sheet)
+    needs_ocr = is_unmapped or _is_scan(page, lines)
+    lines = in_reading_order([*lines, *typed_lines(page, sheet)])
+    if needs_ocr:
+        pages.add_scan(_drawn(page, SCAN_PIXELS), sheet.size, [] if is_unmapped else lines)
+    else:
+        pages.add(lines)
+
+
+def _is_scan(page: pypdfium2.PdfPage, lines: list[Line]) -> bool:
+    """Whether its text is at most a stamp, on pictures or shapes that may be the real text."""
+    body = sum(len(x.text) for x in lines if NUMBER_MARGIN < x.middle < 1 - NUMBER_MARGIN)
+    if body > MAX_STAMP:
+        return False
+    area, n_shapes = 0.0, 0
+    for item in page.get_objects():
+        if item.type == pdfium.FPDF_PAGEOBJ_IMAGE:
+            area += _area(item)
+        n_shapes += item.type == pdfium.FPDF_PAGEOBJ_PATH
+    if not lines:
+        return bool(area or n_shapes)
+    width, height = page.get_size()
+    return area > MIN_SCAN_AREA * width * height or (not body and n_shapes > MIN_OUTLINES)
+
+
+def _area(item: pypdfium2.PdfObject | None) -> float:
+    """An image is a unit square, which its own matrix and those of its containers scale."""
+    if item is None:
+        return 1.0
+    a, b, c, d, _, _ = item.get_matrix().get()
+    return abs(a * d - b * c) * _area(item.container)
 
 
 def render_pages(data: bytes, numbers: list[int]) -> dict[int, tuple[float, float, bytes]]:
@@ -84,67 +113,3 @@ def _webp(image: Image.Image) -> bytes:
     image.thumbnail((IMAGE_PIXELS, 3 * IMAGE_PIXELS))  # a receipt is long
     image.save(file, "WEBP", quality=60, method=1)
     return file.getvalue()
-
-
-def _lines(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage, number: int) -> list[Line]:
-    text, indices = _characters(layer)
-    is_ink = ~np.fromiter(map(str.isspace, text), dtype=bool, count=len(text))
-    if not is_ink.any():
-        return []
-    left, bottom, right, top = page.get_bbox()
-    edges = _edges(layer, indices[is_ink].tolist())
-    shares = np.zeros((len(text), 4), dtype=np.float32)
-    shares[is_ink] = (edges - (left, top, left, top)) / ((right - left or 1, bottom - top or 1) * 2)
-    places = np.zeros((len(text), 5), dtype=np.float32)
-    places[is_ink, 0] = number
-    places[:, 1:] = _turn(shares, page.get_rotation() // 90) * (page.get_size() * 2)
-    steps = np.diff(shares[is_ink, :2], axis=0)
-    across, down = np.median(steps, axis=0) if len(steps) else (1, 0)
-    quarters = (0 if across >= 0 else 2) if abs(across) >= abs(down) else (3 if down > 0 else 1)
-    upright = _turn(shares[is_ink], quarters)
-    matches = list(re.finditer(r"\S(?:.*\S)?", text))
-    firsts = np.searchsorted(np.flatnonzero(is_ink), [match.start() for match in matches])
-    corners = (
-        np.minimum.reduceat(upright[:, :2], firsts),
-        np.maximum.reduceat(upright[:, 2:], firsts),
-    )
-    boxes = np.hstack(corners).tolist()
-    return [
-        Line(m[0], places[slice(*m.span())], *box) for m, box in zip(matches, boxes, strict=True)
-    ]
-
-
-def _characters(layer: pypdfium2.PdfTextPage) -> tuple[str, np.ndarray]:
-    """The page's text, and PDFium's index of each character."""
-    count = max(0, layer.count_chars())
-    units = (ctypes.c_ushort * (2 * count + 1))()
-    # The quick call leaves some characters out. Only if it left none do its indices hold.
-    if pdfium.FPDFText_GetText(layer.raw, 0, count, units) == count + 1:
-        codes = np.ctypeslib.as_array(units)[:count].astype(np.uint32)
-    else:
-        codes = np.array(
-            [pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(count)], np.uint32
-        )
-    is_high, is_low = codes >> 10 == 0xD800 >> 10, codes >> 10 == 0xDC00 >> 10
-    pairs = np.flatnonzero(is_high[:-1] & is_low[1:])
-    codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
-    is_text = ((codes >= 32) | np.isin(codes, (2, 9, 10, 13))) & (codes >> 11 != 0xD800 >> 11)
-    indices = np.flatnonzero(is_text & (codes <= 0x10FFFF))
-    return codes[indices].astype("<u4").tobytes().decode("utf-32-le").translate(_REPAIRS), indices
-
-
-def _edges(layer: pypdfium2.PdfTextPage, indices: list[int]) -> np.ndarray:
-    """Each character's left, top, right and bottom, in the PDF's own coordinates."""
-    boxes = np.zeros((len(indices), 4), dtype=np.float32)
-    handle = ctypes.cast(layer.raw, ctypes.c_void_p)
-    rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, 4 * boxes.itemsize)
-    list(map(_get_char_box, repeat(handle), indices, rows))
-    return boxes
-
-
-def _turn(boxes: np.ndarray, quarters: int) -> np.ndarray:
-    """Boxes, in shares of the page, after the page is turned clockwise."""
-    for _ in range(quarters):
-        left, top, right, bottom = boxes.T
-        boxes = np.stack([1 - bottom, left, 1 - top, right], axis=1)
-    return boxes

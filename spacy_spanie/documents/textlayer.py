@@ -1,0 +1,157 @@
+"""The lines of a PDF page's own text."""
+
+import ctypes
+from itertools import repeat
+
+import numpy as np
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from ..text import fold
+from .lines import Line
+
+WIDE_GAP = 1.2  # of a line's height; what stands further apart may be in another column
+SAMPLED = 40  # characters of a page, to see whether its fonts say what they draw
+MAX_UNMAPPED = 0.15
+
+# Some fonts map kanji to the radicals that look the same. NFKC knows only the Kangxi ones.
+_REPAIRS = {code: ord(fold(chr(code))) for code in range(0x2F00, 0x2FD6)} | str.maketrans(
+    "⺟⺠⻁⻄⻑⻘⻝⻣⻤⻨⻩⻫⻭⻯⻲", "母民虎西長青食骨鬼麦黄斉歯竜亀"
+)
+_IS_INK = np.array([not chr(code).isspace() for code in range(0x3002)])  # no space is above U+3000
+_HYPHEN_MARKS = (2, 0xFFFE)  # PDFium's, in place of a hyphen and the line break after it
+# Called for every character, so it takes a row's address in place of a Python FS_RECTF.
+_get_char_box = ctypes.cast(
+    pdfium.FPDFText_GetLooseCharBox,
+    ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p),
+)
+
+
+class Sheet:
+    """A page's visible area. Boxes on it are left, top, right and bottom, as shares of it."""
+
+    def __init__(self, page: pypdfium2.PdfPage, number: int):
+        self.number, self.bbox = number, page.get_bbox()
+        self.size, self.rotation = page.get_size(), page.get_rotation() // 90
+        self.quarters = self.rotation  # the clockwise turns that make its text run left to right
+
+    @property
+    def upright_size(self) -> tuple[float, float]:
+        width, height = self.size
+        return (height, width) if (self.quarters - self.rotation) % 2 else (width, height)
+
+    def shares(self, boxes: np.ndarray) -> np.ndarray:
+        """From the PDF's own coordinates."""
+        left, bottom, right, top = self.bbox
+        extent = np.array((right - left or 1, bottom - top or 1) * 2, np.float32)
+        return (boxes - np.array((left, top, left, top), np.float32)) / extent
+
+    def lines(self, codes: np.ndarray, shares: np.ndarray) -> list[Line]:
+        """The lines of these code points. `shares` has a box for each that `is_ink`."""
+        ink = np.flatnonzero(is_ink(codes))
+        aspect = self.upright_size[0] / self.upright_size[1]
+        shown = turn(shares, self.rotation) * np.array(self.size * 2, np.float32)
+        upright = turn(shares, self.quarters) * np.array((aspect, 1, aspect, 1), np.float32)
+        places, edges = np.zeros((len(codes), 5), np.float32), np.zeros((len(codes), 4), np.float32)
+        places[ink, 0], places[ink, 1:], edges[ink] = self.number, shown, upright
+        left, top, right, bottom = upright.T
+        heights = bottom - top
+        gaps, sizes = left[1:] - right[:-1], np.maximum(heights[1:], heights[:-1])
+        is_break = np.diff(np.cumsum(codes == 10)[ink]) > 0
+        # PDFium runs on through lines that overlap in height, even back to the left.
+        is_break |= (gaps < -3 * sizes) & (np.abs(np.diff(bottom)) > 0.3 * sizes)
+        firsts = np.append(0, np.flatnonzero(is_break) + 1)
+        starts, ends = ink[firsts].tolist(), (ink[np.append(firsts[1:], 0) - 1] + 1).tolist()
+        tops = np.minimum.reduceat(top, firsts)
+        # A line that runs down the page counts as standing where it starts.
+        lowest = tops + 2 * np.maximum.reduceat(heights, firsts)
+        sides = (
+            np.minimum.reduceat(left, firsts).tolist(),
+            tops.tolist(),
+            np.maximum.reduceat(right, firsts).tolist(),
+            np.minimum(np.maximum.reduceat(bottom, firsts), lowest).tolist(),
+        )
+        text = codes.astype("<u4").tobytes().decode("utf-32-le")
+        lines = [
+            Line(text[start:end], places[start:end], x0, y0, x1, y1, None, edges[start:end])
+            for start, end, x0, y0, x1, y1 in zip(starts, ends, *sides, strict=True)
+        ]
+        cuts = np.flatnonzero((gaps > WIDE_GAP * sizes) & ~is_break) + 1
+        owners = np.searchsorted(firsts, cuts, side="right") - 1
+        for owner, cut in zip(owners.tolist(), ink[cuts].tolist(), strict=True):
+            lines[owner].cuts.append(cut - starts[owner])
+        return lines
+
+
+def is_ink(codes: np.ndarray) -> np.ndarray:
+    return _IS_INK.take(codes, mode="clip")
+
+
+def is_gibberish(layer: pypdfium2.PdfTextPage) -> bool:
+    """Whether its fonts lack a map from their glyphs to Unicode."""
+    count = layer.count_chars()
+    sample = range(0, count, count // SAMPLED + 1)
+    unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(layer.raw, i) == 1 for i in sample)
+    return unmapped > MAX_UNMAPPED * len(sample)
+
+
+def text_lines(layer: pypdfium2.PdfTextPage, sheet: Sheet) -> list[Line]:
+    """Those in the visible area, as they were drawn. Tells `sheet` which way they run."""
+    codes, indices = _characters(layer)
+    ink = np.flatnonzero(is_ink(codes))
+    shares = sheet.shares(_edges(layer, indices[ink].tolist()))
+    if (is_outside := np.abs(shares[:, :2] + shares[:, 2:] - 1) > 1).any():
+        is_hidden = is_outside.any(axis=1)
+        codes, shares = np.delete(codes, ink[is_hidden]), shares[~is_hidden]
+    if not len(shares):
+        return []
+    if len(shares) > 1:
+        steps = np.sort(np.diff(shares[:, :2], axis=0), axis=0)
+        across, down = steps[len(steps) // 2].tolist()
+        is_level = abs(across) >= abs(down)
+        sheet.quarters = (0 if across >= 0 else 2) if is_level else (3 if down > 0 else 1)
+    return sheet.lines(codes, shares)
+
+
+def _characters(layer: pypdfium2.PdfTextPage) -> tuple[np.ndarray, np.ndarray]:
+    """The page's code points, and PDFium's index of each."""
+    count = max(0, layer.count_chars())
+    units = (ctypes.c_ushort * (2 * count + 1))()
+    # The quick call leaves some characters out. Only if it left none do its indices hold.
+    if pdfium.FPDFText_GetText(layer.raw, 0, count, units) == count + 1:
+        codes = np.frombuffer(memoryview(units), np.uint16, count).astype(np.uint32)
+    else:
+        codes = np.array(
+            [pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(count)], np.uint32
+        )
+    is_high, is_low = codes >> 10 == 0xD800 >> 10, codes >> 10 == 0xDC00 >> 10
+    pairs = np.flatnonzero(is_high[:-1] & is_low[1:])
+    codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
+    for index in np.flatnonzero((codes >= 0x2E80) & (codes < 0x2FD6)):
+        codes[index] = _REPAIRS.get(codes[index], codes[index])
+    codes[codes == 13] = 10
+    marks = np.flatnonzero((codes == _HYPHEN_MARKS[0]) | (codes == _HYPHEN_MARKS[1]))
+    codes[marks] = ord("-")
+    is_text = ((codes >= 32) | (codes == 9) | (codes == 10)) & (codes >> 11 != 0xD800 >> 11)
+    indices = np.flatnonzero(is_text & (codes <= 0x10FFFF))
+    if not len(marks):
+        return codes[indices], indices
+    breaks = np.searchsorted(indices, marks) + 1
+    return np.insert(codes[indices], breaks, 10), np.insert(indices, breaks, 0)
+
+
+def _edges(layer: pypdfium2.PdfTextPage, indices: list[int]) -> np.ndarray:
+    """Each character's left, top, right and bottom, in the PDF's own coordinates."""
+    boxes = np.zeros((len(indices), 4), dtype=np.float32)
+    handle = ctypes.cast(layer.raw, ctypes.c_void_p)
+    rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, 4 * boxes.itemsize)
+    list(map(_get_char_box, repeat(handle), indices, rows))
+    return boxes
+
+
+def turn(boxes: np.ndarray, quarters: int) -> np.ndarray:
+    """Boxes, in shares of the page, after the page is turned clockwise."""
+    for _ in range(quarters % 4):
+        left, top, right, bottom = boxes.T
+        boxes = np.stack([1 - bottom, left, 1 - top, right], axis=1)
+    return boxes
