@@ -64,7 +64,8 @@ def test_types_and_settings(tmp_path, cells, spellings, kind, value, settings):
     [(["02/03/2020", "04/05/2020"], "date_order"), (["1.250", "2.375"], "decimal_mark")],
 )
 def test_what_nothing_settles_is_said_and_left_unset(tmp_path, cells, setting):
-    schema, _, (note,) = guess(tmp_path, cells)
+    schema, answers, (note,) = guess(tmp_path, cells)
+    assert answers[0] == [Answer(cells[0], [])]
     assert schema.fields[0].type != "text" and getattr(schema, setting) is None
     assert cells[0] in note and setting in note
 

@@ -70,7 +70,7 @@ def _values_row(field: Field, records: list[Labelled]) -> list[str]:
     placed = f"{100 * n_placed // len(answers)}%" if answers and not field.choices else "-"
     remark = ", ".join(field.choices[:SHOWN]) + ", …" * (len(field.choices) > SHOWN)
     if not field.choices and 2 * n_placed < len(answers):
-        remark = "mostly not in the text: check its type, or remove it from the schema"
+        remark = "mostly not placed: correct the schema, or remove the field"
     elif (n_filled := sum(map(bool, cells))) < min(RARE, len(cells)):
         remark = f"rare: in {n_filled} documents"
     flags = ("yes" if flag else "no" for flag in (field.many, field.required))

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein
@@ -16,6 +17,7 @@ Range = tuple[int, int]
 SHORT = 3  # letters; in a value this short, case and signs tell values apart: A, a, A+
 LETTERS_A_SLIP = 7
 MAX_SLIPS = 16
+TRIES = 100  # places at which a value is aligned; more are only in text that repeats itself
 MIN_START = 10  # letters of a value that is cut short, and at least half of it
 WRAP_REACH = 300  # letters between the two lines of a value in a form's box
 LOOKALIKES = {frozenset(pair) for pair in ("0o", "0d", "1l", "1i", "2z", "5s", "6g", "8b")}
@@ -137,12 +139,13 @@ class TextFinder:
             return []
         # One of limit + 1 pieces has no slip, and tells roughly where the value starts.
         cuts = [size * n // (limit + 1) for n in range(limit + 2)]
-        starts = {
+        starts = Counter(
             found - cut
             for cut, stop in pairwise(cuts)
-            for found in self._document.occurrences(wanted.letters[cut:stop])
-        }
-        aligned = filter(None, (self._align(wanted.letters, start, limit) for start in starts))
+            for found in islice(self._document.occurrences(wanted.letters[cut:stop]), 10 * TRIES)
+        )
+        likeliest = (start for start, _ in starts.most_common(TRIES))
+        aligned = filter(None, (self._align(wanted.letters, start, limit) for start in likeliest))
         found = sorted(
             (slips, (start, end))
             for slips, start, end in set(aligned)
@@ -209,7 +212,7 @@ class TextFinder:
         letters = wanted.letters
         least = max(MIN_START, len(letters) // 2)
         found = []
-        for start in filter(document.is_edge, document.occurrences(letters[:least])):
+        for start in islice(filter(document.is_edge, document.occurrences(letters[:least])), TRIES):
             size = least
             while size < len(letters) and document.letters.startswith(letters[size], start + size):
                 size += 1

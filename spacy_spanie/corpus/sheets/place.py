@@ -88,7 +88,7 @@ class Finder:
             spelt = (reading.value for reading in self.readings("money", sheet.schema))
             values = [value for value in spelt if str(value).startswith(amounts)][:1]
         if not values:
-            yield Answer(part, self.spellings.in_full(part))
+            yield Answer(part, [])
         for value in values:
             found = [r for r in self.readings(field.type, sheet.schema) if _is(value, r.value)]
             yield Answer(value, [(reading.start, reading.end) for reading in found])
@@ -131,11 +131,13 @@ def _label_row(sheet: Sheet, row: Row, finder: Finder) -> Labelled:
     record = Labelled(row.name, finder.text, [], answers=answers)
     for field in fields:
         for value, places in answers[field.key]:
-            what = f"unplaced: {field.key} {value!r} (row {row.number})"
-            if field.choices and value not in field.choices:
-                record.notes.append(f"{what} is not among the schema's choices")
-            elif not field.choices and not places:
-                record.notes.append(f"{what} was not found")
+            if places or value in field.choices:
+                continue
+            cause = "was not found"
+            if not sheet.type(field, str(value)) and str(value) in row.cells[field.key]:
+                cause = f"is no {field.type} under the schema's settings"
+            record.notes.append(f"unplaced: {field.key} {value!r} (row {row.number}) {cause}")
+            if not field.choices:
                 record.unsure.append(Mention(0, len(record.text), field.key))
     return record
 
