@@ -6,16 +6,29 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 install: .venv/demo.installed
 
-demo: .venv/demo.installed
+demo: .venv/demo.installed .venv/serve.installed
 	$(BIN)/python -m spacy project run demo
+	for n in 1 2 3 4 5 6 7 8; do \
+		$(BIN)/spanie sample bidding demo/notices/synthetic-$$n.pdf --seed 10002$$n || exit; \
+	done
+	@echo
+	@echo "To correct what the model reads in eight more synthetic notices, open the review desk:"
+	@echo
+	@echo "    $(BIN)/spanie review demo/desk --documents demo/notices --model training/demo/model-best"
 
-test: .venv/dev.installed
+test: .venv/dev.installed node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent check
 	$(BIN)/pytest -q
 
 .venv/%.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(INSTALL) --editable '.[$*]'
+	touch $@
+
+# Only the checks of the pages' scripts need Node.
+node_modules/.installed: package.json
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 	touch $@

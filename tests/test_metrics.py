@@ -33,8 +33,8 @@ def test_mistakes_are_sorted_by_kind():
     mistakes.add_spans(
         "", "あいうえおかきく", PREDICTED, [*GOLD, Mention(6, 7, "d")], [Mention(6, 7, "d")]
     )
-    kinds = {kind: [row["key"] for row in rows] for kind, rows in mistakes.rows.items() if rows}
-    assert kinds == {"boundary": ["a"], "missed": ["b"], "spurious": ["c"], "screened out": ["d"]}
+    kinds = {cell.key: cell.kinds for cell in mistakes.cells}
+    assert kinds == {"a": ["boundary"], "b": ["missed"], "c": ["spurious"], "d": ["screened out"]}
 
 
 def test_calibration_mends_overconfidence():

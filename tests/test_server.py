@@ -1,40 +1,23 @@
 import json
-import socket
+import re
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
-import httpx
 import pytest
-import uvicorn
 from playwright.sync_api import expect
 
+from spacy_spanie.corpus.samples.files import write_pdf
 from spacy_spanie.documents import limits
 from spacy_spanie.server.app import create_app
 
 from . import toy
-
-
-@contextmanager
-def serving(extractor, **settings):
-    server = uvicorn.Server(uvicorn.Config(create_app(extractor, **settings), log_config=None))
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        try:
-            with httpx.Client(base_url=address, timeout=30, trust_env=False) as client:
-                client.server = server
-                yield client
-        finally:
-            server.should_exit = True
-            thread.join()
+from .serving import drop, serving
 
 
 @pytest.fixture(scope="module")
 def client(extractor):
-    with serving(extractor) as client:
+    with serving(create_app(extractor)) as client:
         yield client
 
 
@@ -89,7 +72,7 @@ def test_large_bodies_are_cut_off_with_or_without_a_length(client, monkeypatch):
 def test_another_address_needs_a_token(spanie, extractor):
     code, _, errors = spanie("serve", "no-such-model", "--host", "0.0.0.0")
     assert code == 2 and "needs a token" in errors
-    with serving(extractor, token="secret") as client:
+    with serving(create_app(extractor, token="secret")) as client:
         tries = [{}, {"authorization": "Bearer wrong"}, {"authorization": "Bearer secret"}]
         assert [client.get("/fields", headers=headers).status_code for headers in tries] == [
             401,
@@ -103,7 +86,7 @@ def test_a_full_queue_refuses_and_shutdown_finishes_the_rest(extractor, monkeypa
     monkeypatch.setattr(
         extractor, "run_source", lambda s: (started.set(), release.wait(20), run(s))[-1]
     )
-    with serving(extractor, max_waiting=1) as client, ThreadPoolExecutor(1) as pool:
+    with serving(create_app(extractor, max_waiting=1)) as client, ThreadPoolExecutor(1) as pool:
         accepted = pool.submit(client.post, "/extract", json={"text": "a"})
         started.wait(20)
         assert client.post("/extract", json={"text": "b"}).status_code == 503
@@ -113,13 +96,33 @@ def test_a_full_queue_refuses_and_shutdown_finishes_the_rest(extractor, monkeypa
         assert accepted.result().status_code == 200
 
 
-def test_uploading_in_a_browser(client, pdf, page):
+def test_the_review_route_gives_a_page(client, pdf):
+    reply = client.post("/review", files={"file": ("a.pdf", pdf.read_bytes())})
+    assert reply.text.startswith("<!doctype html>") and "data:image/webp" in reply.text
+
+
+def test_an_upload_jumps_to_a_late_page_and_can_be_picked_twice(client, tmp_path, page):
+    write_pdf(toy.notice(100, 32).text, pdf := tmp_path / "long.pdf")
     page.goto(str(client.base_url))
-    page.set_input_files(
-        "#file", {"name": "bad.pdf", "mimeType": "application/pdf", "buffer": b"x"}
-    )
-    expect(page.locator("#error")).to_contain_text("damaged")
     page.set_input_files("#file", pdf)
-    review = page.frame_locator("#review")
-    review.locator(".value").first.click()
-    expect(review.locator(".box.chosen")).to_be_visible()
+    page.get_by_role("button", name="件名").click()
+    last = page.locator("figure").last
+    expect(last).to_contain_text("Page 3 of 3")
+    expect(last.locator(".box.chosen")).to_be_in_viewport()
+    assert last.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)")
+    assert page.locator("#file").input_value() == ""
+    page.set_input_files("#file", pdf)
+    expect(page.locator("#chooser option")).to_have_count(2)
+
+
+def test_dropped_files_all_arrive_and_a_slow_one_replaces_none(client, page):
+    page.goto(str(client.base_url))
+    held = []
+    page.route("**/review", lambda route: held.append(route), times=1)
+    drop(page, {"slow.txt": "first"})
+    drop(page, {"a.txt": "second", "bad.pdf": "x", "b.txt": "second too"})
+    expect(page.locator("#chooser option")).to_have_count(2)
+    expect(page.locator("#errors")).to_contain_text(re.compile("bad.pdf: .*damaged"))
+    held[0].continue_()
+    expect(page.locator("#chooser option").last).to_contain_text("slow.txt")
+    expect(page.locator(".text")).to_contain_text("second")

@@ -6,7 +6,7 @@ import sys
 import typer
 
 from ..errors import SpanieError
-from . import acronyms, corpus, extract, fetch, model
+from . import acronyms, corpus, extract, fetch, model, review
 
 app = typer.Typer(
     help="Pull named fields out of long business documents.",
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 app.command()(extract.extract)
 app.command()(extract.serve)
+app.command()(review.review)
+app.command()(review.add_approved)
 app.command()(corpus.init)
 app.command()(corpus.convert)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(

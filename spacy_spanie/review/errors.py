@@ -1,5 +1,6 @@
 """The errors page: gold beside prediction."""
 
+from collections import Counter
 from pathlib import Path
 
 from ..evaluation.mistakes import Mistakes
@@ -7,5 +8,9 @@ from .pages import TEMPLATES
 
 
 def write_errors(path: Path, mistakes: Mistakes) -> None:
-    errors = {kind: rows for kind, rows in mistakes.rows.items() if rows}
-    path.write_text(TEMPLATES.get_template("errors.html").render(errors=errors), "utf-8")
+    page = TEMPLATES.get_template("errors.html").render(
+        cells=mistakes.cells,
+        fields=Counter(cell.key for cell in mistakes.cells),
+        kinds=Counter(kind for cell in mistakes.cells for kind in cell.kinds),
+    )
+    path.write_text(page, "utf-8")

@@ -7,7 +7,8 @@ from spacy import displacy
 from spacy.tokens import Doc
 
 from ..annotations import SCORES
-from .pages import field_hue
+
+GOLDEN_ANGLE = 137.5  # steps of it keep neighbouring fields' colours apart
 
 
 def render(doc: Doc, **settings: Any) -> str | None:
@@ -19,7 +20,7 @@ def render(doc: Doc, **settings: Any) -> str | None:
         for span in group
     }
     labels = sorted({label for _, _, label in spans})
-    colors = {label: f"hsl({field_hue(i)} 75% 75%)" for i, label in enumerate(labels)}
+    colors = {label: f"hsl({i * GOLDEN_ANGLE:.0f} 75% 75%)" for i, label in enumerate(labels)}
     parsed = {
         "text": doc.text,
         "tokens": [token.text for token in doc],

@@ -25,6 +25,7 @@ from ..review.pages import TEMPLATES
 from .guard import MAX_WAITING, Guard, is_loopback, refusal
 
 SPARE_THREADS = 2  # so that files that hang their readers do not stop the rest
+VIEW = "application/vnd.spanie.view+json"  # what the page at / asks /review for
 
 
 def _object(name: str, **kind: str) -> dict[str, Any]:
@@ -93,10 +94,16 @@ def create_app(
             to_json_line(extractor.run_source(source)[0]), media_type="application/json"
         )
 
-    def as_review(source: Source) -> Response:
+    def reviewed(source: Source) -> Reviewed:
         record, document = extractor.run_source(source)
-        reviewed = Reviewed(record, document.text, page_images(source, record, extractor.sandbox))
-        return HTMLResponse("".join(render_review([reviewed], extractor.schema)))
+        return Reviewed(record, document.text, page_images(source, record, extractor.sandbox))
+
+    def as_page(source: Source) -> Response:
+        return HTMLResponse("".join(render_review([reviewed(source)], extractor.schema)))
+
+    def as_view(source: Source) -> Response:
+        view, schema = reviewed(source).view(extractor.schema), extractor.schema.to_dict()
+        return Response(to_json_line({"view": view, "schema": schema}), 200, None, VIEW)
 
     @app.post("/extract", **DOCUMENTED)
     async def extract(request: Request) -> Response:
@@ -106,7 +113,7 @@ def create_app(
     @app.post("/review", response_class=HTMLResponse, **DOCUMENTED)
     async def review(request: Request) -> Response:
         """One document's review page."""
-        return await answer(request, as_review)
+        return await answer(request, as_view if request.headers.get("accept") == VIEW else as_page)
 
     @app.get("/health")
     async def health() -> dict[str, str]:

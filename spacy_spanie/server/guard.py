@@ -46,7 +46,7 @@ class Guard:
         is_upload = headers.get("content-type", "").lower().startswith("multipart/")
         limit = limits.MAX_BYTES + 2**16 if is_upload else MAX_JSON_BYTES
         is_work = scope["method"] == "POST"
-        if reply := self._refuse(scope["path"], headers, limit, is_work):
+        if reply := self._refuse(scope["method"], scope["path"], headers, limit):
             return await reply(scope, receive, send)
         self.waiting += is_work
         try:
@@ -54,9 +54,7 @@ class Guard:
         finally:
             self.waiting -= is_work
 
-    def _refuse(
-        self, path: str, headers: Headers, limit: int, is_work: bool
-    ) -> JSONResponse | None:
+    def _refuse(self, method: str, path: str, headers: Headers, limit: int) -> JSONResponse | None:
         host = headers.get("host", "")
         if self.token:
             scheme, _, given = headers.get("authorization", "").partition(" ")
@@ -65,13 +63,22 @@ class Guard:
                 return refusal(401, "the token is missing or wrong", {"WWW-Authenticate": "Bearer"})
         elif not is_loopback(_hostname(host)):
             return refusal(400, "the Host header must name this machine's loopback address")
-        elif headers.get("origin", f"//{host}").partition("//")[2] != host:
+        elif _is_from_elsewhere(method, headers):
             return refusal(403, "requests from other sites' pages are refused")
         if int(headers.get("content-length", 0)) > limit:
             return refusal(413, f"the request has more than {limit:,} bytes")
-        if is_work and self.waiting >= self.max_waiting:
+        if method == "POST" and self.waiting >= self.max_waiting:
             return refusal(503, "the queue is full; try again", {"Retry-After": "1"})
         return None
+
+
+def _is_from_elsewhere(method: str, headers: Headers) -> bool:
+    """Another site's page may link to ours, and do nothing else."""
+    host = headers.get("host", "")
+    is_link = method == "GET" and headers.get("sec-fetch-dest") == "document"
+    if headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link:
+        return True
+    return headers.get("origin", f"//{host}").partition("//")[2] != host
 
 
 def _hostname(host: str) -> str | None:
