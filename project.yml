@@ -50,8 +50,8 @@ commands:
     script:
       - python -m spacy_spanie sample bidding corpus/demo.jsonl --count 200
       - python -m spacy_spanie convert corpus/demo.jsonl corpus/demo --lang ja --schema bidding
-      - python -m spacy_spanie train spacy_spanie/recipes/ja.cfg corpus/demo training/demo --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --components.spanie_ner.model.members 1 --components.spanie_ner.model.projection 0 --components.spanie_ner.model.context.hidden_width 128 --corpora.train.augmented 0 --training.dropout 0.1 --training.max_steps 550 --training.eval_frequency 550
-    deps: [spacy_spanie/recipes/ja.cfg]
+      - python -m spacy_spanie train spacy_spanie/recipes/ja.cfg corpus/demo training/demo --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --overlay spacy_spanie/recipes/short.cfg --corpora.train.augmented 0 --training.dropout 0.1 --training.max_steps 550 --training.eval_frequency 550
+    deps: [spacy_spanie/recipes/ja.cfg, spacy_spanie/recipes/short.cfg]
     outputs: [training/demo/model-best]
 
   - name: show-demo

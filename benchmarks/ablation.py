@@ -16,6 +16,7 @@ from spacy.training.loop import train
 from spacy.util import set_dot_to_object
 
 from spacy_spanie.extraction.extractor import Extractor
+from spacy_spanie.pipeline.decoders import decoder_named
 from spacy_spanie.training.evaluate import Evaluation
 from spacy_spanie.training.recipes import recipe
 
@@ -55,7 +56,7 @@ def run(name: str, corpus: Path) -> None:
     extractor = Extractor(train(init_nlp(config), stdout=io.StringIO())[0])
     pipe: Any = extractor.pipe
     for decoder in decoders:
-        pipe.decoder = decoder
+        pipe.decoder = decoder_named(decoder)
         evaluation = Evaluation(extractor)
         evaluation.add_file(corpus / "dev.spacy")
         overall = evaluation.tally.summary()["overall"]

@@ -70,7 +70,8 @@ def run(corpus: Path, size: int, seed: int, cache: Path | None, keep: Path | Non
             python(work, "spacy", "project", "run", "train", project, "--vars.seed", seed),
         )
         seconds, model = time.perf_counter() - start, project / "training" / "model-best"
-        python(work, SPANIE, "evaluate", model, corpus / "dev.csv", *docs, "-o", scores)
+        kept = ("--cache", cache) if cache else ()
+        python(work, SPANIE, "evaluate", model, corpus / "dev.csv", *docs, *kept, "-o", scores)
         summary = json.loads(scores.read_bytes())["dev"]
         if keep:
             with (corpus / "dev.csv").open(encoding="utf-8", newline="") as file:

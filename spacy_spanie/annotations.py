@@ -1,6 +1,6 @@
 """How fields are kept on a `Doc`, for gold and predicted spans alike."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 SCORES = "scores"  # in `SpanGroup.attrs`: one probability a span
 MOVED = "moved"  # in `SpanGroup.attrs`: [start, end, labelled start, labelled end] of each
 UNSURE = "unsure"  # in `SpanGroup.attrs`: character ranges that may or may not be the field
+WEIGHED = "weighed"  # in `SpanGroup.attrs`, from a pipe that chooses values
 ANSWERS = "answers"  # in `Doc.user_data`: a sheet's values for the document, by key
 
 
@@ -17,6 +18,22 @@ class Mention(NamedTuple):
     start: int
     end: int
     key: str
+
+
+class Option(TypedDict):
+    """A value with its probability, and the character ranges that speak for it."""
+
+    value: str | int | float
+    score: float
+    spans: list[list[int]]
+
+
+class Weighed(TypedDict):
+    """What a model makes of one field of one document."""
+
+    values: list[Option]
+    alternatives: list[Option]
+    absent: float
 
 
 class Answer(NamedTuple):
@@ -65,6 +82,11 @@ def scored_mentions(doc: Doc, keys: list[str]) -> dict[Mention, float]:
                 start, end = moved.get(place, place)
                 found[Mention(start, end, key)] = score
     return found
+
+
+def weighed_fields(doc: Doc, keys: list[str]) -> dict[str, Weighed]:
+    groups = {key: doc.spans[key] for key in keys if key in doc.spans}
+    return {key: group.attrs[WEIGHED] for key, group in groups.items() if WEIGHED in group.attrs}
 
 
 def mentions(doc: Doc, keys: list[str]) -> list[Mention]:

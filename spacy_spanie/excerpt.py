@@ -44,6 +44,7 @@ class Excerpt:
     starts: Ints  # character offsets
     ends: Ints
     gaps: Ints
+    clues: Ints | None = None  # what the whole document tells of each word
 
     def __len__(self) -> int:
         return len(self.words)
@@ -85,6 +86,7 @@ class Excerpt:
             self.starts[rows],
             self.ends[rows],
             self.gaps[start : stop + 1],
+            None if self.clues is None else self.clues[rows],
         )
 
     def iter_tokens(self) -> Iterator[Token]:
@@ -96,6 +98,26 @@ class Excerpt:
             int(np.searchsorted(self.ends, start, side="right")),
             int(np.searchsorted(self.starts, end)),
         )
+
+    def in_tokens(self, first: int, stop: int) -> tuple[int, int]:
+        return int(self.tokens[first]), int(self.tokens[stop - 1]) + 1
+
+    def skips(self) -> Ints:
+        """The rows that skipped text stands before. No span may run over one."""
+        return np.flatnonzero(self.gaps[1:-1] == Gap.SKIPPED) + 1
+
+    def locate(self, ranges: Ints) -> tuple[Ints, Bools]:
+        """The rows (n, 2) of character ranges (n, 2), and whether each range is here whole."""
+        starts, ends = ranges.reshape(-1, 2).T
+        first, stop = (
+            np.searchsorted(self.ends, starts, "right"),
+            np.searchsorted(self.starts, ends),
+        )
+        skips, is_whole = self.skips(), first < stop
+        is_whole &= np.searchsorted(skips, first, "right") == np.searchsorted(skips, stop)
+        is_whole &= np.append(self.starts, 0)[first] <= starts
+        is_whole &= np.append(0, self.ends)[stop] >= ends
+        return np.stack([first, stop], axis=1), is_whole
 
     def sentences(self) -> Ints:
         """For each word, the number of its sentence. A line break ends one too."""

@@ -9,7 +9,7 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
 from spacy_spanie import SpanieError
-from spacy_spanie.model.architecture import shim_of
+from spacy_spanie.model.architecture import network_of, shim_of
 
 from . import toy
 
@@ -37,14 +37,34 @@ def take_steps(name, encoder, corpus, output, **variables):
     return loaded
 
 
-@pytest.mark.parametrize("name", ["default", "english", "spanie_ner", "spanie", "bert_ner"])
-def test_each_config_takes_steps(name, encoder, corpus, tmp_path):
-    assert "title" in take_steps(name, encoder, corpus, tmp_path)("件名").spans
+@pytest.mark.parametrize(
+    ("name", "heads"),
+    [
+        ("default", ["pointer", "tagger"]),
+        ("english", ["pointer", "tagger"]),
+        ("spanie_ner", ["pointer", "tagger"]),
+        ("spanie", ["pointer"]),
+        ("bert_ner", ["tagger"]),
+    ],
+)
+def test_each_config_takes_steps(name, heads, encoder, corpus, tmp_path):
+    pipe = take_steps(name, encoder, corpus, tmp_path).get_pipe("spanie_ner")
+    assert list(network_of(pipe.model).heads) == heads
 
 
-@pytest.mark.parametrize("name", ["acronyms", "sdu/bert_crf", "sdu/bert_span", "sdu/bert_span_crf"])
-def test_each_acronym_config_takes_steps(name, encoder, corpus, tmp_path):
-    assert "title" in take_steps(name, encoder, corpus, tmp_path, layers=2)("件名").spans
+@pytest.mark.parametrize(
+    ("name", "scores"),
+    [
+        ("acronyms", {"tags", "boundaries"}),
+        ("sdu/bert_crf", {"tags", "transitions"}),
+        ("sdu/bert_span", {"boundaries"}),
+        ("sdu/bert_span_crf", {"tags", "transitions", "boundaries"}),
+    ],
+)
+def test_each_acronym_config_takes_steps(name, scores, encoder, corpus, tmp_path):
+    nlp = take_steps(name, encoder, corpus, tmp_path, layers=2)
+    pipe = nlp.get_pipe("spanie_ner")
+    assert set(pipe.scores(pipe.view(nlp.make_doc("件名")).excerpt)) == scores
 
 
 @pytest.mark.parametrize("name", ["xlnet", "xlnet_adversarial"])

@@ -6,7 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax, logit
 
-from spacy_spanie.decoding.decoders import DECODERS, decode_pointer, decode_tagger
+from spacy_spanie.decoding.decoders import (
+    decode_aggregated,
+    decode_averaged,
+    decode_pointer,
+    decode_tagger,
+    decode_weighed,
+)
 from spacy_spanie.decoding.pairing import FLOOR, pair_boundaries
 from spacy_spanie.decoding.tags import Piece, Scheme
 from spacy_spanie.decoding.viterbi import viterbi
@@ -93,7 +99,7 @@ def two_heads(pointed, tags):
 
 def test_in_the_papers_aggregation_the_pointer_wins():
     tags = confident(Scheme(2), [Piece(0, 3, 0), Piece(6, 7, 0)], 8)
-    found = DECODERS["aggregated"](two_heads([(1, 4, 0), (7, 8, 1)], tags), Scheme(2))
+    found = decode_aggregated(two_heads([(1, 4, 0), (7, 8, 1)], tags), Scheme(2))
     assert sorted(found) == [(1, 4, 0), (6, 7, 0), (7, 8, 1)]
 
 
@@ -101,8 +107,8 @@ def test_weighing_lets_the_pointer_settle_only_what_the_tagger_doubts():
     tags = np.exp(confident(Scheme(2), [Piece(6, 7, 0)], 8))
     tags[1:3, 0] = [[0.6, 0.37, 0.01, 0.01, 0.01], [0.6, 0.01, 0.01, 0.37, 0.01]]
     scores = two_heads([(1, 3, 0), (4, 5, 1)], np.log(tags))
-    assert sorted(DECODERS["tagger"](scores, Scheme(2))) == [(6, 7, 0)]
-    assert sorted(DECODERS["weighed"](scores, Scheme(2), 0.3)) == [(1, 3, 0), (6, 7, 0)]
+    assert sorted(decode_tagger(scores, Scheme(2))) == [(6, 7, 0)]
+    assert sorted(decode_weighed(scores, Scheme(2), 0.3, 0.75)) == [(1, 3, 0), (6, 7, 0)]
 
 
 @pytest.mark.parametrize(("outside", "expected"), [(0.7, [(1, 3, 0)]), (0.99, [])])
@@ -110,7 +116,7 @@ def test_an_empty_field_takes_the_pointers_answer_unless_the_tagger_rules_it_out
     tags = np.full((8, 2, 5), (1 - outside) / 4)
     tags[:, :, 0] = outside
     assert (
-        list(DECODERS["weighed"](two_heads([(1, 3, 0)], np.log(tags)), Scheme(2), 0.9)) == expected
+        list(decode_weighed(two_heads([(1, 3, 0)], np.log(tags)), Scheme(2), 0.9, 0.75)) == expected
     )
 
 
@@ -139,7 +145,7 @@ def test_pairing_equals_brute_force(seed, length):
 @given(schemes)
 def test_tags_give_the_chances_of_boundaries(scheme):
     pieces = [Piece(0, 1, 0), Piece(1, 3, 0), Piece(3, 6, 1)]
-    assert sorted(DECODERS["averaged"]({"tags": confident(scheme, pieces, 6)}, scheme)) == pieces
+    assert sorted(decode_averaged({"tags": confident(scheme, pieces, 6)}, scheme)) == pieces
 
 
 def test_a_vote_on_labels_can_choose_a_span_that_no_voter_gave():

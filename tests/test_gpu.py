@@ -69,10 +69,8 @@ def stand_in(monkeypatch):
 
 def test_workers_inherit_the_ops_and_the_device(stand_in, nlp, monkeypatch, tmp_path):
     extractor, places = Extractor(nlp), []
-    reads = extractor.pipe.reads
-    monkeypatch.setattr(
-        extractor.pipe, "reads", lambda text: places.append(stand_in()) or reads(text)
-    )
+    view = extractor.pipe.view
+    monkeypatch.setattr(extractor.pipe, "view", lambda doc: places.append(stand_in()) or view(doc))
     list(nlp.pipe([TEXT]))
     assert all("fields" in record for record in through_threads(extractor, tmp_path))
     assert places == ["cuda:1"] * 4

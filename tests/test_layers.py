@@ -15,8 +15,15 @@ from spacy_spanie.decoding.tags import Piece, Scheme
 from spacy_spanie.excerpt import Excerpt, Gap
 from spacy_spanie.model.context import BiLSTM
 from spacy_spanie.model.crf import crf_loss
+from spacy_spanie.model.head import Gold
 from spacy_spanie.model.heads import Pointer, Tagger
-from spacy_spanie.model.losses import BoundaryWeights, Gold, joint_loss, pointer_loss, tagger_loss
+from spacy_spanie.model.losses import (
+    BoundaryWeights,
+    boundary_loss,
+    joint_loss,
+    pointer_loss,
+    tagger_loss,
+)
 from spacy_spanie.model.vocabulary import choose_pieces
 from spacy_spanie.model.wordpieces import Windows, split_words
 
@@ -66,8 +73,9 @@ def test_losses_equal_their_definitions(scores):
     pointer = -(slots[1, 0, 0] + slots[2, 0, 1] + slots[0, 1, 0] + slots[0, 1, 1]) / 4
     assert tagger_loss(scores, gold, scheme).item() == pytest.approx(tagger)
     assert pointer_loss(scores, gold).item() == pytest.approx(pointer, rel=1e-5)
-    assert joint_loss(scores, gold, scheme).item() == pytest.approx(pointer + tagger, rel=1e-5)
-    weighed = joint_loss(scores | {"alpha": torch.tensor(0.25)}, gold, scheme)
+    losses = {"pointer": pointer_loss(scores, gold), "tagger": tagger_loss(scores, gold, scheme)}
+    assert joint_loss(losses).item() == pytest.approx(pointer + tagger, rel=1e-5)
+    weighed = joint_loss(losses, torch.tensor([0.25]))
     assert weighed.item() == pytest.approx(0.25 * pointer + 0.75 * tagger, rel=1e-5)
 
 
@@ -78,13 +86,14 @@ def test_the_span_heads_loss_is_weighted_binary_cross_entropy():
         terms[place] = -3 * torch.log(logits.sigmoid()[place])
     terms[:2, 1] = 0
     gold = Gold([Piece(0, 2, 0), Piece(3, 4, 0)], [Piece(0, 2, 1)])
-    loss = joint_loss({"boundaries": logits}, gold, Scheme(2), BoundaryWeights(3, 0.5))
+    loss = boundary_loss({"boundaries": logits}, gold, BoundaryWeights(3, 0.5))
     assert loss.item() == pytest.approx(0.5 * terms.sum().item() / 2, rel=1e-4)
 
 
 def test_unsure_ranges_cost_nothing(scores):
     gold = Gold([], [Piece(0, 5, 0), Piece(0, 5, 1)])
-    assert joint_loss(scores, gold, Scheme(2)).item() == pytest.approx(0, abs=1e-5)
+    losses = [pointer_loss(scores, gold).item(), tagger_loss(scores, gold, Scheme(2)).item()]
+    assert losses == pytest.approx([0, 0], abs=1e-5)
 
 
 @given(seeds, st.integers(1, 5))

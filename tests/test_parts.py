@@ -11,6 +11,7 @@ from thinc.api import Adam
 
 from spacy_spanie import Extractor, SpanieError
 from spacy_spanie.annotations import mentions, scored_mentions
+from spacy_spanie.corpus.labelled import Labelled
 from spacy_spanie.excerpt import Excerpt
 from spacy_spanie.model import encoder as encoders
 from spacy_spanie.model.adversary import with_adversary
@@ -66,17 +67,15 @@ def test_features_without_their_source_say_what_is_missing():
 
 
 def test_passages_in_one_batch_do_not_see_each_other(encoder):
-    nlp = toy.pipeline(encoder, {"context": {"hidden_width": 8, "sentence_width": 8}})
+    nlp = toy.pipeline(
+        encoder, {"context": {"hidden_width": 8, "sentence_width": 8}}, strided={"frozen": True}
+    )
     pipe, examples = started(nlp)
-    passages = [
-        Excerpt.of(examples[0].x)[:9],
-        Excerpt.of(nlp.make_doc("")),
-        Excerpt.of(examples[1].x),
-    ]
-    for passage, together in zip(passages, pipe.model.predict(passages), strict=True):
-        alone = pipe.model.predict([passage])[0]
-        assert alone.keys() == together.keys()
-        assert all(np.allclose(alone[name], together[name], atol=1e-4) for name in alone)
+    examples = [*toy.examples(nlp, [Labelled("", "", [])]), *examples[:3]]
+    pipe.screen.enabled = False
+    alone = [nlp.update([example], sgd=False)["spanie_ner"] for example in examples]
+    assert nlp.update(examples, sgd=False)["spanie_ner"] == pytest.approx(sum(alone), rel=1e-5)
+    assert alone[0] == 0 < min(alone[1:])
 
 
 def test_a_frozen_encoder_runs_once_a_passage_and_each_member_skips_its_fold(encoder, monkeypatch):
@@ -89,7 +88,7 @@ def test_a_frozen_encoder_runs_once_a_passage_and_each_member_skips_its_fold(enc
     for example in examples * 2:
         nlp.update([example], sgd=False)
         weights = [member.tagger.dense.weight for member in network_of(pipe.model).members]
-        assert sum(not weight.grad.any() for weight in weights) == 1
+        assert sum(weight.grad is None or not weight.grad.any() for weight in weights) == 1
         pipe.finish_update(Adam())
     assert len(encoded) == len(examples) and pipe.model.get_ref("encoder").to_bytes() == before
 

@@ -165,11 +165,14 @@ def test_other_parts_train_and_compile(encoder, parts):
     losses = [nlp.update(examples, sgd=optimizer)["spanie_ner"] for _ in range(8)]
     assert losses[-1] < losses[0]
     pipe.compile(int8=True)
-    passage = pipe._lessons(examples[0])[0][0]
+    passage = pipe.view(examples[0].x).excerpt
     compiled = pipe.compiled.predict(passage)
     for name, expected in pipe.model.predict([passage])[0].items():
         assert compiled[name] == pytest.approx(expected, abs=0.15)
-    assert 0 < compiled.get("alpha", 0.5) < 1
+    alphas = [member.alpha for member in network_of(pipe.model).members]
+    assert [alpha is not None and alpha.item() != 0 for alpha in alphas] == [
+        "learn_alpha" in parts
+    ] * 2
 
 
 def test_fields_come_from_the_data_and_scores_are_floats(encoder):
@@ -214,7 +217,7 @@ def test_the_screen_skips_boilerplate_and_reads_unfamiliar_text(nlp):
 
 @given(st.text())
 def test_segments_hold_all_of_the_text(nlp, text):
-    ranges = nlp.get_pipe("spanie_ner").screen.split(text).ranges
+    ranges = nlp.get_pipe("spanie_ner").screen.split(text, 2**18).ranges
     assert "".join("".join(text[a:b] for a, b in ranges).split()) == "".join(text.split())
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_spanie.corpus.sheets.matching import TextFinder
+from spacy_spanie.values.matching import TextFinder
 
 
 def found(value, text):

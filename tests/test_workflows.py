@@ -52,7 +52,9 @@ def test_the_tutorial_from_a_spreadsheet_to_a_model(spanie, encoder, tmp_path, m
     with zipfile.ZipFile(next(Path("permits/packages").glob("ja_permits-*.whl"))) as wheel:
         meta = json.loads(wheel.read("ja_permits/meta.json"))
         assert any(name.endswith("encoder.onnx") for name in wheel.namelist())
-    assert meta["performance"]["dev_span_f"] > 0.5 and "spacy-spanie" in meta["requirements"][0]
+    assert meta["performance"]["cross-validation_value_f"] > 0.8
+    assert [name.split("-")[0] for name in meta["requirements"]] == ["spacy", "sudachidict"]
+    assert run.stdout.splitlines()[-1].startswith("More documents would")
 
 
 def test_init_from_a_sample(spanie, tmp_path):

@@ -15,9 +15,15 @@ def train(
     context: Context,
     config: Annotated[Path, Argument(help="A spaCy config.")],
     corpus: CorpusFolder,
-    output: Annotated[Path, Argument(help="Where model-best and model-last go.")],
+    output: Annotated[Path, Argument(help="Where model-best goes.")],
     overlay: Annotated[
         Path | None, Option(exists=True, help="A partial config to lay over CONFIG.")
+    ] = None,
+    start_from: Annotated[
+        str | None, Option(help="A trained model to go on from. Its config replaces CONFIG.")
+    ] = None,
+    progress: Annotated[
+        Path | None, Option(help="A file to keep the progress in, as JSON.")
     ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
@@ -26,7 +32,10 @@ def train(
 
     from ..training import train as training
 
-    training.train(config, corpus, output, gpu_id, parse_config_overrides(context.args), overlay)
+    overrides = parse_config_overrides(context.args)
+    training.train(
+        config, corpus, output, gpu_id, overrides, overlay, start_from=start_from, progress=progress
+    )
 
 
 def finish(
@@ -54,34 +63,28 @@ def evaluate(
     exclude: Annotated[list[str] | None, Option(help="A field to leave out.")] = None,
     screen: Annotated[bool, Option(help="Skip boilerplate, as extraction does.")] = True,
     documents: Documents = None,
+    cache: Annotated[Path | None, Option(help="A folder that keeps the documents' text.")] = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Print every metric by field, with intervals. A corpus folder's dev and test are scored."""
-    from ..errors import SpanieError
-    from ..extraction.extractor import Extractor
-    from ..pipeline.component import SpanieNer
     from ..review.errors import write_errors
-    from ..training.evaluate import Evaluation
-    from .tables import print_summary
+    from ..training.splits import score_splits
+    from .tables import print_advice, print_summary
 
-    files = [data / "dev.spacy", *sorted(data.glob("*test.spacy"))] if data.is_dir() else [data]
-    if not files[0].is_file():
-        raise SpanieError(f"There is no {files[0]}. Make a corpus with `spanie convert`.")
     for path in filter(None, (output, errors)):
         path.parent.mkdir(parents=True, exist_ok=True)
-    extractor = Extractor(model, gpu_id=gpu_id)
-    if isinstance(extractor.pipe, SpanieNer):
-        extractor.pipe.screen.enabled &= screen
-    summaries = {}
-    for file in files:
-        evaluation = Evaluation(extractor, exclude or ())
-        evaluation.add_file(file, documents)
-        summaries[file.stem] = evaluation.tally.summary()
-        print_summary(file.stem, summaries[file.stem])
-        if errors and file == files[0]:
-            write_errors(errors, evaluation.mistakes)
+    summaries: dict[str, dict] = {}
+    for name, scoring in score_splits(model, data, exclude or (), screen, documents, cache, gpu_id):
+        for note in scoring.notes:
+            echo(note, err=True)
+        if errors and not summaries:
+            write_errors(errors, scoring.mistakes)
+        summaries[name] = scoring.tally.summary()
+        print_summary(name, summaries[name])
     if output:
         output.write_text(json.dumps(summaries, indent=1))
+    else:
+        print_advice(summaries)
 
 
 def package(
@@ -93,8 +96,11 @@ def package(
 ) -> None:
     """Build a model into a wheel."""
     from ..training import packaging
+    from .tables import print_advice
 
     wheel = packaging.build_wheel(model, folder, json.loads(meta.read_bytes()), metrics)
     if install:
         packaging.install(wheel)
     echo(f"Built {'and installed ' * install}{wheel}")
+    if metrics:
+        print_advice(json.loads(metrics.read_bytes()))

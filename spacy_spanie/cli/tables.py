@@ -18,6 +18,7 @@ HEADINGS = {
     "value_p": "value P",
     "value_r": "value R",
     "value_f": "value F1",
+    "exact_value_f": "…as spelt",
 }
 
 
@@ -42,6 +43,14 @@ def print_summary(name: str, summary: dict[str, Any]) -> None:
     for figure, number in summary.items():
         if isinstance(number, int | float):
             console.print(f"{figure.replace('_', ' ')}: {round(number, 3)}")
+
+
+def print_advice(summaries: dict[str, Any]) -> None:
+    """The first split's scores in plain words. A file from an earlier version has no counts."""
+    from ..evaluation.advice import advise
+
+    if "value_counts" in (summary := next(iter(summaries.values()))):
+        print(_printable("\n".join(advise(summary))))
 
 
 def _cell(metric: str, figures: dict[str, float] | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from random import Random
 
-from ..annotations import Mention
+from ..annotations import Answer, Mention
 from ..text import UNSPACED
 from .labelled import Labelled
 
@@ -49,7 +49,13 @@ def apply_edits(record: Labelled, edits: Edits) -> Labelled:
                 moved.append(Mention(first, first + len(inner.strip()), key))
         return moved
 
-    return Labelled(record.source, text, move(record.mentions), move(record.unsure))
+    def move_answer(answer: Answer) -> Answer:
+        places = [(start, end) for start, end, _ in move([Mention(*p, "") for p in answer.places])]
+        return Answer(text[slice(*places[0])] if places else answer.value, places)
+
+    answers = record.answers and {k: [*map(move_answer, own)] for k, own in record.answers.items()}
+    found, unsure = move(record.mentions), move(record.unsure)
+    return Labelled(record.source, text, found, unsure, answers=answers)
 
 
 def wrap_lines(record: Labelled, width: int) -> Labelled:

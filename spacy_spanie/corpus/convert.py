@@ -11,6 +11,7 @@ from spacy.vocab import create_vocab
 
 from ..annotations import Mention
 from ..errors import SpanieError
+from ..pipeline.tokenizer import FineTokenizer
 from ..schema import Field, Schema, key_for
 from ..text import squeeze
 from .formats.choose import read_labels
@@ -123,7 +124,8 @@ def write_corpus(
                 raise SpanieError(
                     f"{record.source} has over {nlp.max_length:,} characters. Split it."
                 )
-            doc = record.make_doc(nlp)
+            is_fine = record.answers is not None and lang != "ja"  # as in the recipe for sheets
+            doc = FineTokenizer(nlp.vocab)(record.text) if is_fine else record.make_doc(nlp)
             moved += [f"{record.source}: {note}" for note in record.annotate(doc)]
             bins[name].add(doc)
     folder.mkdir(parents=True, exist_ok=True)

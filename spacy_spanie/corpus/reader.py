@@ -25,8 +25,11 @@ def create_reader(
     augmented: float = 0.0,
     limit: int = 0,
     seed: int = 0,
+    optional: bool = False,
 ) -> Callable[[Language], Iterator[Example]]:
     """With `max_epochs = -1`, spaCy calls the reader once an epoch. See docs/configs.md."""
+    if optional and path is None:
+        return lambda _: iter(())
     return Corpus(path, extra, extra_ratio, augmented, limit, Random(seed))
 
 

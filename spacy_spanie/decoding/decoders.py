@@ -6,9 +6,11 @@ Scores, for n words:
     pointer      (n, n_fields, 2)       start and end logits
     no_answer    (n_fields, 2)          the logits of the pointer's no-answer slot
     boundaries   (n, n_fields, 2)       the span head's start and end logits
+    places       (n, n_fields, 3)       start, end and inside scores, for `masses`
+    choices      (n, n_choices)         each word's score for each choice of each field
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 from scipy.special import expit, log_softmax
@@ -21,11 +23,8 @@ from .viterbi import viterbi
 
 Scores = Mapping[str, Floats]
 Found = dict[Piece, float]
-Decoder = Callable[[Scores, Scheme], Found]
 
-PER_WORD = ("tags", "pointer", "boundaries")
 SURELY_OUTSIDE = np.log(0.98)
-POINTER_WEIGHT = 0.75
 
 
 def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
@@ -34,7 +33,7 @@ def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
     Viterbi runs only where a word or its neighbour is not surely outside, so its cost
     follows the answers, not the length of the text or the number of fields.
     """
-    tags = _require(scores, "tags", "tagger")
+    tags = require(scores, "tags", "tagger")
     unsure = tags[:, :, OUTSIDE].T < SURELY_OUTSIDE
     active = unsure.copy()
     active[:, 1:] |= unsure[:, :-1]
@@ -83,7 +82,7 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
     return {piece: score for piece, score in tagged.items() if not is_overlapped(piece)} | pointed
 
 
-def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.0) -> Found:
+def decode_weighed(scores: Scores, scheme: Scheme, floor: float, pointer_weight: float) -> Found:
     """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
 
     A span with a tag less likely than `floor` is dropped. A field that is then empty takes the
@@ -96,11 +95,11 @@ def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.0) -> Found:
     starts, ends = np.exp(slots[1:]).transpose(2, 0, 1)
     inside = np.maximum(np.cumsum(starts - ends, axis=0) + ends, 0)
     starts, ends = np.minimum(starts, inside), np.minimum(ends, inside)
-    tags = np.exp(_require(scores, "tags", "tagger"))
-    tags[:, :, BEGIN] += POINTER_WEIGHT * starts * (1 - ends)
-    tags[:, :, INSIDE] += POINTER_WEIGHT * np.maximum(inside - starts - ends, 0)
-    tags[:, :, LAST] += POINTER_WEIGHT * ends * (1 - starts)
-    tags[:, :, UNIT] += POINTER_WEIGHT * starts * ends
+    tags = np.exp(require(scores, "tags", "tagger"))
+    tags[:, :, BEGIN] += pointer_weight * starts * (1 - ends)
+    tags[:, :, INSIDE] += pointer_weight * np.maximum(inside - starts - ends, 0)
+    tags[:, :, LAST] += pointer_weight * ends * (1 - starts)
+    tags[:, :, UNIT] += pointer_weight * starts * ends
     tags = np.log(np.maximum(tags, 1e-12) / np.einsum("wft->wf", tags)[:, :, None])
     found = decode_tagger({**scores, "tags": tags}, scheme)
     found = {piece: score for piece, score in found.items() if score >= floor}
@@ -116,7 +115,7 @@ def decode_weighed(scores: Scores, scheme: Scheme, floor: float = 0.0) -> Found:
 
 def decode_boundaries(scores: Scores, scheme: Scheme) -> Found:
     """The span head's starts and ends, paired."""
-    return pair_boundaries(expit(_require(scores, "boundaries", "`boundaries`")))
+    return pair_boundaries(expit(require(scores, "boundaries", "`boundaries`")))
 
 
 def decode_averaged(scores: Scores, scheme: Scheme) -> Found:
@@ -137,21 +136,11 @@ def boundary_probabilities(scores: Scores, scheme: Scheme) -> Floats:
 
 def _pointer_slots(scores: Scores) -> Floats:
     """Eq. 2 and 3: log-probabilities of the no-answer slot, then of each word."""
-    logits = np.concatenate([_require(scores, "no_answer", "pointer")[None], scores["pointer"]])
+    logits = np.concatenate([require(scores, "no_answer", "pointer")[None], scores["pointer"]])
     return log_softmax(logits, axis=0)
 
 
-def _require(scores: Scores, name: str, head: str) -> Floats:
+def require(scores: Scores, name: str, head: str) -> Floats:
     if name not in scores:
         raise SpanieError(f"The decoder needs a {head} head. Add one, or choose another decoder.")
     return scores[name]
-
-
-DECODERS: dict[str, Decoder] = {
-    "tagger": decode_tagger,
-    "pointer": decode_pointer,
-    "aggregated": decode_aggregated,
-    "weighed": decode_weighed,
-    "boundaries": decode_boundaries,
-    "averaged": decode_averaged,
-}

@@ -1,5 +1,8 @@
 """Making scores probabilities, and measuring how far they are."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logit
@@ -7,23 +10,32 @@ from scipy.special import expit, logit
 from .metrics import ratio
 
 Outcomes = list[tuple[float, bool]]  # a prediction's score, and whether it was right
+Line = list[float]  # a slope and an intercept on the logit
+FIELD_FIRMNESS = (20.0, 2.0)  # of its slope and of its intercept
 N_BINS = 10
 THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 
 
-def fit_platt(outcomes: Outcomes) -> list[float]:
-    """The slope and intercept on the logit. A weak prior keeps few outcomes near (1, 0)."""
+def fit_platt(outcomes: Outcomes, prior: Sequence[float] = (1, 0), firmness: Any = 1) -> Line:
+    """The slope and intercept on the logit. Few outcomes leave them near the `prior`."""
     scores, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
     logits = logit(scores)
 
     def cost(line: np.ndarray) -> float:
         z = line[0] * logits + line[1]
-        return float((np.logaddexp(0, z) - right * z).sum() + ((line - (1, 0)) ** 2).sum())
+        pull = np.multiply(firmness, (line - prior) ** 2).sum()
+        return float((np.logaddexp(0, z) - right * z).sum() + pull)
 
-    return minimize(cost, np.array([1.0, 0.0]), bounds=[(0.05, None), (None, None)]).x.tolist()
+    return minimize(cost, np.array(prior, float), bounds=[(0.05, None), (None, None)]).x.tolist()
 
 
-def calibrate(scores: list[float], line: list[float] | None) -> list[float]:
+def fit_by_field(outcomes: Mapping[str, Outcomes]) -> dict[str, Line]:
+    """Each field's line, which stays near the line of all fields unless its outcomes insist."""
+    common = fit_platt([outcome for own in outcomes.values() for outcome in own])
+    return {key: fit_platt(own, common, FIELD_FIRMNESS) for key, own in outcomes.items()}
+
+
+def calibrate(scores: list[float], line: Line | None) -> list[float]:
     clipped = np.clip(scores, 1e-6, 1 - 1e-6)
     return (expit(line[0] * logit(clipped) + line[1]) if line else clipped).tolist()
 

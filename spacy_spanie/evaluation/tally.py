@@ -1,20 +1,16 @@
 """Adding up a model's results over documents, with bootstrap intervals."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
-from ..text import squeeze
 from .calibration import Outcomes, by_threshold, calibration_error
 from .metrics import COUNTS, f_score, macro_metrics, ratio, span_metrics
+from .values import Key, count_values, exact
 
 N_RESAMPLES = 1000
-
-
-def comparable(value: object) -> str:
-    """Values are compared without their width and whitespace."""
-    return squeeze(str(value))
 
 
 def value_metrics(totals: np.ndarray) -> dict[str, float]:
@@ -33,32 +29,52 @@ class Tally:
         self.keys = keys
         self.spans: list[np.ndarray] = []
         self.values: list[np.ndarray] = []
+        self.exact_values: list[np.ndarray] = []
+        self.unplaced: Counter[str] = Counter()  # a sheet's values that no text spells
         self.span_outcomes: Outcomes = []
         self.value_outcomes: Outcomes = []
         self.screened_out = 0
 
     def add_values(
-        self, fields: dict[str, Any], gold: dict[str, list], *, any_of: bool = False
+        self,
+        fields: Mapping[str, Any],
+        gold: Mapping[str, list],
+        *,
+        any_of: bool = False,
+        keys: Mapping[str, Key] | None = None,
     ) -> None:
-        """Score a record's fields. With `any_of`, one gold value of a field is enough."""
+        """Score a record's fields. With `any_of`, one gold value of a field is enough.
+
+        A sheet gives the `keys` that its values are compared by. They are then also scored exactly.
+        """
+        self.values.append(self._count(fields, gold, any_of, keys or {}))
+        if keys:
+            self.exact_values.append(self._count(fields, gold, any_of, {}))
+        for key in (key for key in self.keys if key in gold):
+            same = (keys or {}).get(key, exact)
+            ours = dict(zip(map(same, fields[key]["values"]), fields[key]["scores"], strict=True))
+            wanted = set(map(same, gold[key]))
+            self.value_outcomes += [(score, value in wanted) for value, score in ours.items()]
+
+    def _count(
+        self, fields: Mapping, gold: Mapping[str, list], any_of: bool, keys: Mapping[str, Key]
+    ) -> np.ndarray:
         counts = np.zeros((len(self.keys), 3))
         for row, key in zip(counts, self.keys, strict=True):
-            if key not in gold:
-                continue
-            wanted = set(map(comparable, gold[key]))
-            ours = dict(
-                zip(map(comparable, fields[key]["values"]), fields[key]["scores"], strict=True)
-            )
-            right, wrong = len(ours.keys() & wanted), len(ours.keys() - wanted)
-            right = min(right, 1) if any_of else right
-            row[:] = right, right + wrong, min(len(wanted), 1) if any_of else len(wanted)
-            self.value_outcomes += [(score, value in wanted) for value, score in ours.items()]
-        self.values.append(counts)
+            if key in gold:
+                row[:] = count_values(fields[key]["values"], gold[key], keys.get(key, exact))
+                if any_of:
+                    row[:] = min(row[0], 1), row[1] - row[0] + min(row[0], 1), min(row[2], 1)
+        return counts
 
     def summary(self) -> dict[str, Any]:
         """Every metric overall and by field, each with its 95% interval over documents."""
         scopes: dict[str, dict[str, Any]] = {key: {} for key in ["", *self.keys]}
-        for documents, measure in ((self.spans, span_metrics), (self.values, value_metrics)):
+        for documents, measure in (
+            (self.spans, span_metrics),
+            (self.values, value_metrics),
+            (self.exact_values, lambda totals: {"exact_value_f": f_score(*totals)}),
+        ):
             if documents:
                 counts = np.array(documents)
                 columns = [counts.sum(axis=1), *counts.transpose(1, 0, 2)]
@@ -88,6 +104,11 @@ class Tally:
             summary["gold_spans"] = int(np.array(self.spans)[:, :, 2].sum())
             summary["screened_out"] = self.screened_out
             summary["span_calibration_error"] = calibration_error(self.span_outcomes)
+        totals = np.sum(self.values, axis=0).astype(int).reshape(-1, 3).tolist()
+        summary["value_counts"] = {
+            key: {"right": right, "given": given, "wanted": wanted, "unplaced": self.unplaced[key]}
+            for key, (right, given, wanted) in zip(self.keys, totals, strict=True)
+        }
         summary["value_calibration_error"] = calibration_error(self.value_outcomes)
         summary["values_by_threshold"] = by_threshold(self.value_outcomes)
         return summary

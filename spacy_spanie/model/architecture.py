@@ -5,9 +5,8 @@ from typing import Any
 
 import torch
 from spacy.util import registry
-from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
+from thinc.api import Model, torch2xp, xp2torch
 
-from ..decoding.decoders import PER_WORD
 from ..errors import SpanieError
 from ..excerpt import Excerpt
 from .encoder import transformer_of
@@ -28,10 +27,14 @@ def build_spanie(
     learn_alpha: bool = False,
     members: int = 1,
     folds: bool = False,
+    fold_size: int = 0,
+    clues: Any = None,
+    places: Callable | None = None,
 ) -> SpanIE:
     """Scores for each passage, as `decoding.decoders` describes them. `nO` counts fields."""
-    if not (pointer or tagger or boundaries):
-        raise SpanieError("The model needs a head: `pointer`, `tagger` or `boundaries`.")
+    named = {"pointer": pointer, "tagger": tagger, "boundaries": boundaries, "places": places}
+    if not (heads := {name: head for name, head in named.items() if head}):
+        raise SpanieError(f"The model needs a head: one of {', '.join(named)}.")
     if members < 1 + folds:
         raise SpanieError("`members` must be at least 1, and at least 2 with `folds`.")
     if learn_alpha and not (pointer and tagger):
@@ -40,12 +43,12 @@ def build_spanie(
         projection=projection,
         features=features,
         context=context,
-        pointer=pointer,
-        tagger=tagger,
-        boundaries=boundaries,
+        clues=clues,
+        heads=heads,
         learn_alpha=learn_alpha,
         members=members,
         folds=folds,
+        fold_size=fold_size,
     )
     return Model(
         "spanie",
@@ -55,7 +58,7 @@ def build_spanie(
         refs={"encoder": encoder},
         shims=[NetworkShim(parts)],
         dims={"nO": None},
-        attrs={"dropout_rate": 0.0},
+        attrs={"n_choices": ()},
     )
 
 
@@ -83,36 +86,28 @@ def embedding_tables(model: SpanIE) -> list[torch.nn.Module]:
 
 def _init(model: SpanIE, X: list[Excerpt] | None = None, Y: Any = None) -> None:
     encoder = model.get_ref("encoder").initialize(X=X)
-    shim_of(model).build(width=encoder.get_dim("nO"), n_fields=model.get_dim("nO"))
+    shim_of(model).build(
+        width=encoder.get_dim("nO"),
+        n_fields=model.get_dim("nO"),
+        n_choices=model.attrs["n_choices"],
+    )
+
+
+def predict(model: SpanIE, passages: list[Excerpt], member: int | None = None) -> list[dict]:
+    """The members' average scores, or those of one `member`. An empty passage has none."""
+    shim, network = shim_of(model), network_of(model).eval()
+
+    def score(passage: Excerpt, vectors: Any) -> dict[str, Any]:
+        arrays: dict[str, Any] = {"vectors": vectors} | shim.parts.inputs(passage)
+        inputs = {name: xp2torch(array, device=shim.device) for name, array in arrays.items()}
+        with torch.no_grad():
+            return {name: torch2xp(t) for name, t in network(**inputs, member=member).items()}
+
+    pairs = zip(passages, model.get_ref("encoder").predict(passages), strict=True)
+    return [score(passage, vectors) if len(passage) else {} for passage, vectors in pairs]
 
 
 def _forward(model: SpanIE, passages: list[Excerpt], is_train: bool) -> tuple[list, Callable]:
-    """An empty passage has no scores."""
-    shim, network = shim_of(model), network_of(model)
-    network.set_dropout(model.attrs["dropout_rate"])
-    encoded, backprop_encoder = model.get_ref("encoder")(passages, is_train)
-    inputs = [xp2torch(vectors, requires_grad=is_train, device=shim.device) for vectors in encoded]
-    read = [i for i, p in enumerate(passages) if len(p)]
-    outputs: list[dict[str, Any]] = [{} for _ in passages]
-    if read:
-        arrays = shim.parts.inputs(*(passages[i] for i in read))
-        lengths = [len(passages[i]) for i in read]
-        rest: dict = {name: torch.from_numpy(a).to(shim.device) for name, a in arrays.items()}
-        rest["lengths"] = lengths if len(read) > 1 else None
-        joined, _ = shim(ArgsKwargs((torch.cat([inputs[i] for i in read]),), rest), is_train)
-        for name, tensor in joined.items():
-            shares = tensor.split(lengths) if name in PER_WORD else [tensor] * len(read)
-            for i, share in zip(read, shares, strict=True):
-                outputs[i][name] = share
-
-    def backprop(d_scores: list[dict[str, Any]]) -> list[Excerpt]:
-        places = [(i, name) for i in read for name in outputs[i]]
-        torch.autograd.backward(
-            [outputs[i][name] for i, name in places],
-            [xp2torch(d_scores[i][name], device=shim.device) for i, name in places],
-        )
-        return backprop_encoder(
-            [torch2xp(torch.zeros_like(v) if v.grad is None else v.grad) for v in inputs]
-        )
-
-    return [{name: torch2xp(t.detach()) for name, t in out.items()} for out in outputs], backprop
+    if is_train:
+        raise SpanieError("Each member has its own loss, so train this model through its pipe.")
+    return predict(model, passages), lambda _: passages

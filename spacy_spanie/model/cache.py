@@ -21,7 +21,7 @@ class VectorCache:
     def __call__(
         self, encoder: Model, excerpts: list[Excerpt], is_train: bool
     ) -> tuple[list, Callable]:
-        if not is_train:
+        if not (is_train or self.vectors):
             return self.forward(encoder, excerpts, False)
         keys = [(tuple(excerpt.words), excerpt.gaps.tobytes()) for excerpt in excerpts]
         missing = {k: e for k, e in zip(keys, excerpts, strict=True) if k not in self.vectors}
@@ -29,7 +29,7 @@ class VectorCache:
         fresh: dict[tuple, Any] = dict(
             zip(missing, map(encoder.ops.to_numpy, encoded), strict=True)
         )
-        if self.n_bytes < MAX_BYTES:
+        if is_train and self.n_bytes < MAX_BYTES:
             self.vectors |= fresh
             self.n_bytes += sum(vectors.nbytes for vectors in fresh.values())
         found = (fresh[key] if key in fresh else self.vectors[key] for key in keys)

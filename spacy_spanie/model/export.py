@@ -6,6 +6,7 @@ import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +42,8 @@ def compile_model(model: SpanIE, vocab: Vocab, *, int8: bool = False) -> Compile
     transformer, network = transformer_of(encoder).transformer, network_of(model)
     embeddings = torch.zeros(1, 11, transformer.get_input_embeddings().embedding_dim)
     passage = Excerpt.of(Doc(vocab, words=["a"] * 11, pos=["X"] * 11))
+    if clues := shim_of(model).parts.clues:
+        passage = replace(passage, clues=clues.extract(passage, {}))
     inputs = {"vectors": torch.zeros(len(passage), encoder.get_dim("nO"))}
     inputs |= {k: torch.from_numpy(v) for k, v in shim_of(model).parts.inputs(passage).items()}
     graphs = {

@@ -8,7 +8,8 @@ from spacy.util import registry
 from torch import Tensor, nn
 
 from ..decoding.tags import OUTSIDE, Scheme
-from .losses import BoundaryWeights
+from .head import Gold, Head, Tensors
+from .losses import BoundaryWeights, boundary_loss, pointer_loss, tagger_loss
 
 
 @registry.misc("spacy_spanie.Pointer.v1")
@@ -30,8 +31,10 @@ def configure_boundaries(
     return partial(Boundaries, weights=BoundaryWeights(positive_weight, loss_weight))
 
 
-class Boundaries(nn.Module):
+class Boundaries(Head):
     """The acronym paper's span head: for each field, does a span start or end at this word?"""
+
+    per_word = "boundaries"
 
     def __init__(self, width: int, n_fields: int, *, weights: BoundaryWeights):
         super().__init__()
@@ -44,9 +47,14 @@ class Boundaries(nn.Module):
         """Logits (n_words, n_fields, 2)."""
         return {"boundaries": self.dense(vectors).reshape(-1, self.n_fields, 2)}
 
+    def loss(self, scores: Tensors, gold: Gold) -> Tensor:
+        return boundary_loss(scores, gold, self.weights)
 
-class Pointer(nn.Module):
+
+class Pointer(Head):
     """A learned query for each field, with its own start and end attention."""
+
+    per_word = "pointer"
 
     def __init__(self, width: int, n_fields: int, *, query_width: int):
         super().__init__()
@@ -60,9 +68,14 @@ class Pointer(nn.Module):
         logits = (vectors @ keys.flatten(0, 1).T).reshape(-1, len(self.queries), 2)
         return {"pointer": logits, "no_answer": self.no_answer * 1}
 
+    def loss(self, scores: Tensors, gold: Gold) -> Tensor:
+        return pointer_loss(scores, gold)
 
-class Tagger(nn.Module):
+
+class Tagger(Head):
     """A softmax over each layer's tags, and optionally the transitions of a CRF."""
+
+    per_word = "tags"
 
     def __init__(self, width: int, n_fields: int, *, shared: bool, crf: bool, crf_lr_scale: float):
         super().__init__()
@@ -82,3 +95,11 @@ class Tagger(nn.Module):
             # Adam moves each weight about as far, so a factor here is a factor on the rate.
             scores["transitions"] = self.transitions * self.crf_lr_scale
         return scores
+
+    def loss(self, scores: Tensors, gold: Gold) -> Tensor:
+        return tagger_loss(scores, gold, self.scheme)
+
+    def average(self, members: list[Tensors]) -> dict[str, Tensor]:
+        """Tags are averaged as probabilities."""
+        chances = super().average([{**own, "tags": own["tags"].exp()} for own in members])
+        return chances | {"tags": (chances["tags"] + 1e-12).log()}

@@ -66,9 +66,8 @@ def build_shared_transformer(
     transformer_config: dict[str, Any] | None = None,
 ) -> Model:
     """The `transformer` pipe's model, with windows that count wordpieces and not tokens."""
-    model = TransformerModel(
-        name, get_spans, dict(tokenizer_config or {}), dict(transformer_config or {}), False, {}
-    )
+    settings = dict(transformer_config or {}) | {"dtype": "float32"}
+    model = TransformerModel(name, get_spans, dict(tokenizer_config or {}), settings, False, {})
     model.attrs["get_spans"] = partial(_wordpiece_spans, model, get_spans)
     return model
 

@@ -1,6 +1,5 @@
-"""The heads' losses and their combination. Each is a sum over words and a mean over fields."""
+"""The papers' losses and their combination. Each is a sum over words and a mean over fields."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,16 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..decoding.tags import Piece, Scheme
+from ..decoding.tags import Scheme
 from .crf import IMPOSSIBLE, crf_loss
-
-
-@dataclass(frozen=True)
-class Gold:
-    """The answers in a passage. `unsure` pieces count neither for nor against their field."""
-
-    pieces: list[Piece]
-    unsure: list[Piece]
+from .head import Gold, Tensors
 
 
 @dataclass(frozen=True)
@@ -26,7 +18,7 @@ class BoundaryWeights:
     loss: float = 1.0  # of the span head's loss, against the other heads'
 
 
-def tagger_loss(scores: Mapping[str, Tensor], gold: Gold, scheme: Scheme) -> Tensor:
+def tagger_loss(scores: Tensors, gold: Gold, scheme: Scheme) -> Tensor:
     """Cross-entropy of the tags. A CRF adds its own, which keeps the tags probabilities."""
     tags = scores["tags"]
     best = scheme.encode(gold.pieces, len(tags))
@@ -44,7 +36,7 @@ def tagger_loss(scores: Mapping[str, Tensor], gold: Gold, scheme: Scheme) -> Ten
     return loss / scheme.n_fields
 
 
-def pointer_loss(scores: Mapping[str, Tensor], gold: Gold) -> Tensor:
+def pointer_loss(scores: Tensors, gold: Gold) -> Tensor:
     """Cross-entropy of each field's first start and end, or of its no-answer slot."""
     slots = torch.cat([scores["no_answer"][None], scores["pointer"]]).log_softmax(dim=0)
     is_right = np.zeros(slots.shape, dtype=bool)
@@ -58,7 +50,7 @@ def pointer_loss(scores: Mapping[str, Tensor], gold: Gold) -> Tensor:
     return -slots.masked_fill(wrong, IMPOSSIBLE).logsumexp(dim=0).mean()
 
 
-def boundary_loss(scores: Mapping[str, Tensor], gold: Gold, weights: BoundaryWeights) -> Tensor:
+def boundary_loss(scores: Tensors, gold: Gold, weights: BoundaryWeights) -> Tensor:
     """Weighted binary cross-entropy of every start and end."""
     logits = scores["boundaries"]
     is_boundary, weight = np.zeros(logits.shape, np.float32), np.ones(logits.shape, np.float32)
@@ -72,13 +64,7 @@ def boundary_loss(scores: Mapping[str, Tensor], gold: Gold, weights: BoundaryWei
     return weights.loss * loss / logits.shape[1]
 
 
-def joint_loss(
-    scores: Mapping[str, Tensor], gold: Gold, scheme: Scheme, weights: BoundaryWeights | None = None
-) -> Tensor:
+def joint_loss(losses: Tensors, alpha: Tensor | None = None) -> Tensor:
     """Eq. 6, the sum of the heads' losses; or Eq. 7, where the model learns α."""
-    boundaries = boundary_loss(scores, gold, weights) if weights else torch.zeros(())
-    pointer = pointer_loss(scores, gold) if "pointer" in scores else torch.zeros(())
-    tagger = tagger_loss(scores, gold, scheme) if "tags" in scores else torch.zeros(())
-    if "alpha" in scores:
-        return scores["alpha"] * pointer + (1 - scores["alpha"]) * tagger + boundaries
-    return pointer + tagger + boundaries
+    weights = {} if alpha is None else {"pointer": alpha[0], "tagger": 1 - alpha[0]}
+    return torch.stack([weights.get(head, 1) * loss for head, loss in losses.items()]).sum()

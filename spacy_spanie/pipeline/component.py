@@ -2,46 +2,46 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import srsly
-import torch
 from spacy import util
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, minibatch_by_words, validate_examples
 from spacy.vocab import Vocab
-from thinc.api import Optimizer, set_dropout_rate, torch2xp, xp2torch
+from thinc.api import Optimizer, set_dropout_rate
 
-from ..annotations import mentions, text_of
-from ..decoding.decoders import (
-    DECODERS,
-    PER_WORD,
-    Found,
-    Scores,
-    boundary_probabilities,
-    decode_weighed,
-)
+from ..annotations import answers_of, text_of
+from ..decoding.decoders import Scores, boundary_probabilities
 from ..decoding.tags import Piece
 from ..errors import SpanieError
 from ..evaluation.calibration import calibrate
-from ..excerpt import Excerpt, Floats, Gap, Ints
+from ..excerpt import Excerpt, Floats, Ints
 from ..model.adversary import with_adversary
-from ..model.architecture import SpanIE, embedding_tables, network_of, shim_of
+from ..model.architecture import SpanIE, embedding_tables, network_of, predict, shim_of
 from ..model.compiled import CompiledModel
 from ..model.encoder import STRIDED
 from ..model.export import compile_model
+from ..model.learning import learn
 from ..schema import Field, Schema
-from .fields import FieldPipe
-from .gold import gold_in, likely_answers, schema_for
-from .screen import Screen
+from .decoders import Decoder, SpanDecoder, ValueDecoder
+from .fields import FieldPipe, Prediction
+from .gold import schema_for
+from .lessons import Lessons, deal_folds, digest, is_endless
+from .segments import Screen
+from .spellings import Spellings, learn_spellings
+from .threads import Device, count_cores, side_by_side, thread_pool
+from .view import View
+from .weighing import choose, weigh_choices, weigh_places
 
-FORMAT = 1  # of the saved pipe
+FORMAT = 2  # of the saved pipe
+FORMAT_1 = {"passage_words": 2048, "value_calibration": {}, "folds": {}}  # its `cfg` lacks these
 PASSAGE_WORDS = 2048  # the most that the model holds at once, whatever a document's length
 GRAPHS = ("encoder", "network")
 
@@ -59,8 +59,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         name: str,
         *,
         screen: Screen,
-        decoder: str,
-        weighed_floor: float,
+        decoder: Decoder,
         by_sentence: bool,
         adversarial: float,
         encoder_lr_scale: float,
@@ -69,24 +68,25 @@ class SpanieNer(FieldPipe, TrainablePipe):
         n_threads: int,
         scorer: Callable | None,
     ):
-        if decoder not in DECODERS:
-            raise SpanieError(f"No decoder is called {decoder!r}. Use one of {list(DECODERS)}.")
         super().__init__()
         self.vocab = vocab
         self.model = model
         self.name = name
         self.scorer = scorer
-        self.cfg: dict[str, Any] = {"format": FORMAT, "schema": None, "calibration": None}
+        self.cfg: dict[str, Any] = {"schema": None, "passage_words": PASSAGE_WORDS, "folds": {}}
         self.screen = screen
         self.decoder = decoder
-        self.decoders = DECODERS | {"weighed": partial(decode_weighed, floor=weighed_floor)}
         self.by_sentence = by_sentence
         self.adversarial = adversarial
         self.encoder_lr_scale = encoder_lr_scale
         self.head_lr_scale = head_lr_scale
         self.use_onnx = use_onnx
         self.n_threads = n_threads
-        self.compiled: CompiledModel | None = None
+        self.spellings: dict[str, Spellings] = {}
+        self.device = Device.current()
+        self.on_step: Callable[[], object] | None = None  # called after each step of training
+        self._lessons = Lessons()
+        self._forget_finish()
         if (adversarial or by_sentence) and not self._is_inline():
             raise SpanieError("`adversarial` and `by_sentence` need the inline StridedEncoder.")
 
@@ -99,8 +99,12 @@ class SpanieNer(FieldPipe, TrainablePipe):
             return 0
         if shim_of(self.model).network is not None:
             raise SpanieError(f"`{self.name}` is initialized, so it cannot gain {label!r}.")
-        self._set_schema(Schema((*(self._schema.fields if self._schema else ()), Field(label))))
+        old, new = self._schema, (Field(label),)
+        self._set_schema(replace(old, fields=old.fields + new) if old else Schema(new))
         return 1
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return super().score(examples, schema=self.schema, **settings)
 
     # Extraction
 
@@ -113,12 +117,11 @@ class SpanieNer(FieldPipe, TrainablePipe):
         """Documents are read one to a thread, so `batch_size` has no effect."""
         return self._pipe(stream, self._find, self.count_threads() if self._runs_onnx() else 1)
 
-    def predict(self, docs: Iterable[Doc]) -> list[Found]:
-        """Each document's spans, in tokens, with their probabilities."""
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         # A lone call spreads its windows over the cores. Threads of the caller's share them.
         is_lone = threading.current_thread() is threading.main_thread()
         n_threads = self.count_threads() if is_lone else 1
-        with ThreadPoolExecutor(n_threads) as pool:
+        with thread_pool(n_threads) as pool:
             return [self._find(doc, pool.map if n_threads > 1 else map) for doc in docs]
 
     def reads(self, text: str) -> Ints | None:
@@ -127,57 +130,74 @@ class SpanieNer(FieldPipe, TrainablePipe):
     def boundaries(self, doc: Doc) -> Floats:
         """The raw chance that a span starts or ends at each token, (n_tokens, n_fields, 2)."""
         chances = np.zeros((len(doc), len(self.labels), 2), dtype=np.float32)
-        if len(excerpt := Excerpt.of(doc, self.reads(text_of(doc)))):
+        if len(excerpt := self.view(doc).excerpt):
             scheme = network_of(self.model).scheme
-            chances[excerpt.tokens] = boundary_probabilities(self._score(excerpt, map), scheme)
+            chances[excerpt.tokens] = boundary_probabilities(self.scores(excerpt), scheme)
         return chances
 
-    def _find(self, doc: Doc, map_windows: Callable = map) -> Found:
-        scheme = network_of(self.model).scheme
-        excerpt = Excerpt.of(doc, self.reads(text_of(doc)))
-        if not len(excerpt):
-            return {}
-        found = self.decoders[self.decoder](self._score(excerpt, map_windows), scheme)
-        scores = calibrate(list(found.values()), self.cfg["calibration"])
-        # A span never takes in text that the model has not read.
-        skips = np.flatnonzero(excerpt.gaps == Gap.SKIPPED).tolist()
-        in_tokens = {}
-        for (start, stop, field), score in zip(found, scores, strict=True):
-            cuts = skips[np.searchsorted(skips, start, "right") : np.searchsorted(skips, stop)]
-            for first, end in zip([start, *cuts], [*cuts, stop], strict=True):
-                tokens = excerpt.tokens[[first, end - 1]].tolist()
-                in_tokens[Piece(tokens[0], tokens[1] + 1, field)] = score
-        return in_tokens
+    def view(self, doc: Doc, answers: list | None = None) -> View:
+        """With its `answers`, which may be none, a document is screened as in training."""
+        text = text_of(doc)
+        clues = shim_of(self.model).parts.clues
+        return View(doc, text, self.schema, self.screen.keep(text, answers), clues)
 
-    def _score(self, excerpt: Excerpt, map_windows: Callable) -> Scores:
-        """The scores of a whole excerpt, stitched from those of its passages."""
-        scores: dict[str, Any] = {}
-        parts: dict[str, list] = {}
-        for rows, inner in self._passages(excerpt):
-            if self.compiled and self._runs_onnx():
-                scores = self.compiled.predict(excerpt[rows], map_windows)
+    def _find(self, doc: Doc, map_windows: Callable = map) -> Prediction:
+        network_of(self.model)  # without weights, even an empty text is an error
+        view = self.view(doc)
+        if not len(view.excerpt):
+            return Prediction({}, {})
+        return self.decode(view, self.scores(view.excerpt, map_windows), self.spellings)
+
+    def scores(
+        self, excerpt: Excerpt, map_windows: Callable = map, member: int | None = None
+    ) -> Scores:
+        """A whole excerpt's scores, by all members or by one."""
+
+        def score(passage: Excerpt) -> Scores:
+            if self.compiled and self._runs_onnx() and member is None:
+                return self.compiled.predict(passage, map_windows)
+            with _torch_lock, self.device.borrowed():
+                (output,) = predict(self.model, [passage], member)
+                return {name: self.model.ops.to_numpy(array) for name, array in output.items()}
+
+        parts = [(score(excerpt[rows]), inner) for rows, inner in self.passages(excerpt)]
+        return network_of(self.model).join(parts)
+
+    def decode(self, view: View, scores: Scores, spellings: dict[str, Spellings]) -> Prediction:
+        """Choices are always weighed. Other fields are, unless the decoder chooses spans."""
+        fields, excerpt, result = self.schema.fields, view.excerpt, Prediction({}, {})
+        if isinstance(self.decoder, SpanDecoder):
+            found = self.decoder(scores, network_of(self.model).scheme, excerpt)
+            chances = zip(found, calibrate([*found.values()], self.cfg["calibration"]), strict=True)
+            result.spans.update(pair for pair in chances if not fields[pair[0].field].choices)
+        settings = self.decoder if isinstance(self.decoder, ValueDecoder) else ValueDecoder()
+        for index, field in enumerate(fields):
+            if field.choices:
+                weights = weigh_choices(scores, self.schema, index)
+            elif settings is self.decoder:
+                weights = weigh_places(scores, view, index, spellings.get(field.key, Spellings()))
             else:
-                with _torch_lock:
-                    output = self.model.predict([excerpt[rows]])[0]
-                scores = {name: self.model.ops.to_numpy(array) for name, array in output.items()}
-            for name in scores.keys() & PER_WORD:
-                parts.setdefault(name, []).append(scores[name][inner])
-        return scores | {name: np.concatenate(arrays) for name, arrays in parts.items()}
+                continue
+            lines = self.cfg["value_calibration"].get(field.key, {})
+            result.weighed[field.key], spans = choose(weights, field, excerpt, settings, lines)
+            result.spans.update((Piece(*excerpt.in_tokens(a, b), index), p) for a, b, p in spans)
+        return result
 
     def _runs_onnx(self) -> bool:
         return bool(self.compiled and self.use_onnx and self.model.ops.device_type == "cpu")
 
     def count_threads(self) -> int:
-        return self.n_threads or torch.get_num_threads()
+        return self.n_threads or count_cores()
 
     def _is_inline(self) -> bool:
         return self.model.get_ref("encoder").name == STRIDED
 
-    def _passages(self, excerpt: Excerpt) -> Iterator[tuple[slice, slice]]:
+    def passages(self, excerpt: Excerpt) -> Iterator[tuple[slice, slice]]:
         """Other encoders than the inline one compute whole documents anyway."""
         if not self._is_inline():
             return iter([(slice(None), slice(None))])
-        return (excerpt.sentence_passages if self.by_sentence else excerpt.passages)(PASSAGE_WORDS)
+        cut = excerpt.sentence_passages if self.by_sentence else excerpt.passages
+        return cut(self.cfg["passage_words"])
 
     # Training
 
@@ -193,17 +213,27 @@ class SpanieNer(FieldPipe, TrainablePipe):
 
         spaCy shows only 100 examples of a streamed corpus, so a config passes `corpus` too.
         """
+        if nlp and is_endless(nlp.config["training"]):
+            raise SpanieError("Set `training.max_steps`, or use `spanie train`, which chooses it.")
         docs = [example.reference for example in (corpus(nlp) if corpus else get_examples())]
         given = Schema.load(fields) if fields else self._schema
         # Without data, `nlp.initialize()` makes up one unlabelled example.
-        is_labelled = len(docs) > 1 or (docs and docs[0].spans)
-        self._set_schema(schema_for(docs if is_labelled else [], given))
-        keys = self.schema.keys
+        is_labelled = len(docs) > 1 or (docs and (docs[0].spans or answers_of(docs[0])))
+        self._set_schema(schema := schema_for(docs if is_labelled else [], given))
         if self.screen.enabled:
-            self.screen.fit((text_of(doc), likely_answers(doc, keys)) for doc in docs)
-        self.model.set_dim("nO", len(keys), force=True)
+            self.screen.fit(docs, schema)
+        is_respelt = isinstance(self.decoder, ValueDecoder)
+        self.spellings = learn_spellings(docs, schema) if is_respelt else {}
+        self._lessons = Lessons()
+        self.cfg["folds"] = deal_folds(docs, shim_of(self.model).parts, self.cfg["folds"])
+        self.model.set_dim("nO", len(schema.fields), force=True)
+        self.model.attrs["n_choices"] = [len(field.choices) for field in schema.fields]
         self.model.initialize(X=[Excerpt.of(doc) for doc in docs[:200] if len(doc)])
-        self.compiled = self.cfg["calibration"] = None
+        self._forget_finish()
+
+    def fold_of(self, text: str) -> int | None:
+        """The member that K-fold training keeps this document from."""
+        return self.cfg["folds"].get(digest(text))
 
     def update(
         self,
@@ -218,44 +248,22 @@ class SpanieNer(FieldPipe, TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         set_dropout_rate(self.model, drop)
-        lessons = [lesson for example in examples for lesson in self._lessons(example)]
+        lessons = [lesson for example in examples for lesson in self._lessons.of(example, self)]
         # A listener takes the batch that its transformer saw, in one piece.
-        limit = PASSAGE_WORDS if self._is_inline() else sum(map(len, examples))
-        for batch in minibatch_by_words(lessons, limit, get_length=lambda pair: len(pair[0])):
-            if not any(len(passage) for passage, _ in batch):
+        limit = self.cfg["passage_words"] if self._is_inline() else sum(map(len, examples))
+        for batch in minibatch_by_words(lessons, limit, get_length=lambda x: len(x.passage)):
+            if not any(len(lesson.passage) for lesson in batch):
                 continue
-            step = partial(self._learn, batch)
-            if self.adversarial:
-                step = partial(with_adversary, step, embedding_tables(self.model), self.adversarial)
-            losses[self.name] += step()
+            if self.adversarial:  # its hooks need the members in order
+                step = partial(learn, self.model, batch, drop)
+                loss = with_adversary(step, embedding_tables(self.model), self.adversarial)
+            else:
+                is_cpu = self.model.ops.device_type == "cpu"
+                loss = learn(self.model, batch, drop, side_by_side if is_cpu else map)
+            losses[self.name] += loss
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses
-
-    def _lessons(self, example: Example) -> list[tuple[Excerpt, Doc]]:
-        doc, reference = example.predicted, example.reference
-        text = text_of(doc)
-        if text != text_of(reference):
-            raise SpanieError(f"An example's two texts differ. It starts: {text[:40]!r}")
-        excerpt = Excerpt.of(doc, self.screen.keep(text, mentions(reference, self.schema.keys)))
-        return [(excerpt[rows], reference) for rows, _ in self._passages(excerpt)]
-
-    def _learn(self, lessons: list[tuple[Excerpt, Doc]]) -> float:
-        """A forward and a backward pass. Returns the loss."""
-        network, keys = network_of(self.model), self.schema.keys
-        scores, backprop = self.model.begin_update([passage for passage, _ in lessons])
-        tensors: list[dict[str, Any]] = [
-            {name: xp2torch(array, requires_grad=True) for name, array in arrays.items()}
-            for arrays in scores
-        ]
-        losses = [
-            network.loss(own, gold_in(passage, reference, keys), passage)
-            for (passage, reference), own in zip(lessons, tensors, strict=True)
-            if own
-        ]
-        torch.autograd.backward(losses)
-        backprop([{name: torch2xp(t.grad) for name, t in own.items()} for own in tensors])
-        return sum(loss.item() for loss in losses)
 
     def finish_update(self, sgd: Any) -> None:
         """Step the encoder and the heads, each at its own share of the learning rate."""
@@ -263,7 +271,14 @@ class SpanieNer(FieldPipe, TrainablePipe):
         head_sgd: Any = partial(sgd, lr_scale=self.head_lr_scale)
         self.model.get_ref("encoder").finish_update(encoder_sgd)
         shim_of(self.model).finish_update(head_sgd)
-        self.compiled = self.cfg["calibration"] = None  # both belong to the old weights
+        self._forget_finish()
+        if self.on_step:
+            self.on_step()
+
+    def _forget_finish(self) -> None:
+        """The graphs and the calibration belong to the weights that they were made from."""
+        self.compiled: CompiledModel | None = None
+        self.cfg |= {"calibration": None, "value_calibration": {}}
 
     def compile(self, *, int8: bool = False) -> None:
         """Export the present weights to ONNX. The graphs are saved and loaded with the pipe."""
@@ -300,14 +315,15 @@ class SpanieNer(FieldPipe, TrainablePipe):
         folder = Path(path)
         if "vocab" not in exclude and (folder / "vocab").exists():
             self.vocab.from_disk(folder / "vocab", exclude=exclude)
-        graphs = [file.name for file in folder.glob("*.onnx")]
-        names = {"cfg", "screen", "model", *graphs} - set(exclude)
+        optional = [file.name for name in ("*.onnx", "spellings") for file in folder.glob(name)]
+        names = {"cfg", "screen", "model", *optional} - set(exclude)
         return self._load({name: (folder / name).read_bytes() for name in names})
 
     def _writers(self) -> dict[str, Callable[[], bytes]]:
         graphs = self.compiled.graphs if self.compiled else {}
         return {
-            "cfg": lambda: srsly.json_dumps(self.cfg, indent=2).encode(),
+            "cfg": lambda: _json({"format": FORMAT} | self.cfg),
+            "spellings": lambda: _json({key: asdict(own) for key, own in self.spellings.items()}),
             "screen": self.screen.to_bytes,
             "model": self.model.to_bytes,
         } | {f"{name}.onnx": partial(bytes, graph) for name, graph in graphs.items()}
@@ -315,10 +331,13 @@ class SpanieNer(FieldPipe, TrainablePipe):
     def _load(self, parts: dict[str, bytes]) -> Self:
         if "cfg" in parts:
             cfg: Any = srsly.json_loads(parts["cfg"])
-            if cfg["format"] > FORMAT:
+            if cfg.pop("format") > FORMAT:
                 raise SpanieError("A newer spacy-spanie saved this model. Upgrade to load it.")
-            self.cfg = cfg
+            self.cfg = FORMAT_1 | cfg
             self._schema = Schema.from_dict(cfg["schema"]) if cfg["schema"] else None
+        if "spellings" in parts:
+            saved: Any = srsly.json_loads(parts["spellings"])
+            self.spellings = {key: Spellings(**own) for key, own in saved.items()}
         if "screen" in parts:
             self.screen.from_bytes(parts["screen"])
         if "model" in parts:
@@ -326,3 +345,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         graphs = {name: parts[f"{name}.onnx"] for name in GRAPHS if f"{name}.onnx" in parts}
         self.compiled = CompiledModel(self.model, graphs) if len(graphs) == len(GRAPHS) else None
         return self
+
+
+def _json(data: Any) -> bytes:
+    return srsly.json_dumps(data, indent=2).encode()

@@ -7,9 +7,10 @@ from typing import Any
 from spacy.language import Language
 from thinc.api import Config, Model
 
-from ..model import borrowed, context, features, heads, listener, spelling  # noqa: F401
-from . import rule, scorer, vote  # noqa: F401
+from ..model import borrowed, context, features, heads, listener, spelling, value_heads  # noqa: F401
+from . import field_screen, rule, scorer, vote  # noqa: F401
 from .component import SpanieNer
+from .decoders import decoder_named
 from .screen import configure_screen
 
 DEFAULTS = Config().from_disk(Path(__file__).with_name("defaults.cfg"))["spanie_ner"]
@@ -32,7 +33,7 @@ def make_spanie_ner(
     name: str,
     model: Model,
     screen: Any,
-    decoder: str,
+    decoder: Any,
     weighed_floor: float,
     by_sentence: bool,
     adversarial: float,
@@ -47,8 +48,7 @@ def make_spanie_ner(
         model,
         name,
         screen=screen or configure_screen(enabled=False),
-        decoder=decoder,
-        weighed_floor=weighed_floor,
+        decoder=decoder_named(decoder, weighed_floor) if isinstance(decoder, str) else decoder,
         by_sentence=by_sentence,
         adversarial=adversarial,
         encoder_lr_scale=encoder_lr_scale,

@@ -1,14 +1,14 @@
 """What every pipe that fills `doc.spans` from a schema has in common."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
-from ..annotations import SCORES
+from ..annotations import SCORES, WEIGHED, Weighed
 from ..decoding.decoders import Found
 from ..decoding.tags import Piece
 from ..errors import SpanieError
@@ -19,8 +19,15 @@ from .scorer import score_fields
 from .threads import in_threads
 
 
+class Prediction(NamedTuple):
+    """A document's spans, in tokens, with their probabilities; and its values, where weighed."""
+
+    spans: Found
+    weighed: dict[str, Weighed]
+
+
 class FieldPipe:
-    """A mixin. The pipe gives `predict`, which returns each document's spans in tokens."""
+    """A mixin. The pipe gives `predict`, which returns a `Prediction` for each document."""
 
     name: str
 
@@ -50,22 +57,27 @@ class FieldPipe:
         """Bytes that change whenever the pipe learns something."""
         return b""
 
-    def set_annotations(self, docs: Iterable[Doc], predictions: list[Found]) -> None:
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Prediction]) -> None:
         keys = self.schema.keys
         groups = self.schema.groups
         homes = [[key, *(name for name in groups if key in groups[name])] for key in keys]
-        for doc, found in zip(docs, predictions, strict=True):
+        for doc, (found, weighed) in zip(docs, predictions, strict=True):
             by_name: dict[str, list[Piece]] = {name: [] for name in [*keys, *groups]}
             for piece in sorted(found):
                 for name in homes[piece.field]:
                     by_name[name].append(piece)
             for name, pieces in by_name.items():
                 spans = [Span(doc, start, stop, keys[field]) for start, stop, field in pieces]
-                attrs = {SCORES: [found[piece] for piece in pieces]}
+                attrs: dict[str, Any] = {SCORES: [found[piece] for piece in pieces]}
+                attrs |= {WEIGHED: weighed[name]} if name in weighed else {}
                 doc.spans[name] = SpanGroup(doc, name=name, attrs=attrs, spans=spans)
+            for field in self.schema.fields:
+                if field.choices and (own := weighed.get(field.key)):
+                    scores = {o["value"]: o["score"] for o in own["values"] + own["alternatives"]}
+                    doc.cats |= {f"{field.key}:{c}": scores.get(c, 0.0) for c in field.choices}
 
     def _pipe(
-        self, stream: Iterable[Doc], find: Callable[[Doc], Found], n_threads: int
+        self, stream: Iterable[Doc], find: Callable[[Doc], Prediction], n_threads: int
     ) -> Iterator[Doc]:
         """Annotate in order, with one document to a thread."""
         handle_error = self.get_error_handler()  # type: ignore[attr-defined]
@@ -86,7 +98,7 @@ class FieldPipe:
 class UntrainedPipe(FieldPipe, Pipe):
     """A pipe without weights of its own. A subclass gives `predict`."""
 
-    def predict(self, docs: Iterable[Doc]) -> list[Found]:
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         raise NotImplementedError
 
     def __call__(self, doc: Doc) -> Doc:
@@ -94,7 +106,7 @@ class UntrainedPipe(FieldPipe, Pipe):
         return self.hold(doc)
 
     def score(self, examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-        return score_fields(examples, labels=self.labels)
+        return score_fields(examples, schema=self.schema)
 
 
 def field_pipe(nlp: Language) -> FieldPipe:

@@ -6,11 +6,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..acronyms.rule import match_acronyms
-from ..decoding.decoders import Found
 from ..decoding.tags import Piece
 from ..excerpt import Excerpt
 from ..schema import Field, Schema
-from .fields import UntrainedPipe
+from .fields import Prediction, UntrainedPipe
 
 
 @Language.factory(
@@ -27,11 +26,10 @@ class AcronymRule(UntrainedPipe):
         super().__init__(Schema((Field(short, wraps=False), Field(long, wraps=False))))
         self.name = name
 
-    def predict(self, docs: Iterable[Doc]) -> list[Found]:
-        return [
-            {
-                Piece(int(excerpt.tokens[start]), int(excerpt.tokens[stop - 1]) + 1, field): 1.0
-                for start, stop, field in match_acronyms(excerpt.words)
-            }
-            for excerpt in map(Excerpt.of, docs)
-        ]
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        return [_matches(Excerpt.of(doc)) for doc in docs]
+
+
+def _matches(excerpt: Excerpt) -> Prediction:
+    found = match_acronyms(excerpt.words)
+    return Prediction({Piece(*excerpt.in_tokens(a, b), field): 1.0 for a, b, field in found}, {})

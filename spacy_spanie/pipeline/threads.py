@@ -1,7 +1,7 @@
 """Spreading work over the cores, on the caller's device."""
 
 import os
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -109,3 +109,16 @@ def in_threads(
 def wait_for_abandoned(seconds: float) -> bool:
     """Whether the work that `in_threads` left running has ended within that time."""
     return not wait(list(_abandoned), seconds).not_done
+
+
+def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """Run small PyTorch jobs on a core each, which is quicker than each on all cores in turn."""
+    n_cores = count_cores()
+    if min(n_cores, len(items)) < 2:
+        return list(map(work, items))
+    torch.set_num_threads(1)  # new threads start from this
+    try:
+        with thread_pool(n_cores) as pool:
+            return list(pool.map(work, items))
+    finally:
+        torch.set_num_threads(n_cores)

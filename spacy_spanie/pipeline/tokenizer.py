@@ -1,23 +1,33 @@
 """A lean Sudachi tokenizer for Japanese of any length."""
 
+import json
 import re
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
 
-from ..text import require_unicode
+from ..text import UNSPACED, require_unicode
 
+DICTIONARY = "sudachidict-core"
+FORMAT_1_DICTIONARY = "20260723"  # the one that its release was tested with
 # Sudachi takes 49,149 bytes, and 65,535 after normalising. ﷺ grows the most, to 33 bytes.
 CHUNK_CHARS = 1900
 _CHUNK = re.compile(
     "|".join(f".{{1,{CHUNK_CHARS}}}{end}" for end in (r"\Z", r"\n", r"[。\s]", "")), re.DOTALL
 )
+
+# Scripts without spaces go a character at a time.
+_LETTER = rf"(?:(?![{UNSPACED}\u0e00-\u0eff])[^\W\d_]|[\u0300-\u036f\u0900-\u0963])"
+_FINE = re.compile(rf"(\d+(?:[.,/]\d+)*|{_LETTER}+|_+|\S|\s+)( ?)")
 
 
 def chunks(text: str) -> Iterator[str]:
@@ -38,10 +48,35 @@ class JapaneseTokenizer(DummyTokenizer):
         self.vocab = vocab
         self.split_mode = split_mode
         self.morphology = morphology
+        self.dictionary = version(DICTIONARY)  # the version that the model was trained with
         self._per_thread = threading.local()  # a Sudachi tokenizer serves one call at a time
 
     def __reduce__(self) -> tuple:
-        return type(self), (self.vocab, self.split_mode, self.morphology)
+        return (
+            type(self),
+            (self.vocab, self.split_mode, self.morphology),
+            {"dictionary": self.dictionary},
+        )
+
+    def to_bytes(self, **_: Any) -> bytes:
+        return json.dumps({DICTIONARY: self.dictionary}).encode()
+
+    def from_bytes(self, data: bytes, **_: Any) -> Self:
+        """Format 1 saved nothing here."""
+        self.dictionary = json.loads(data or "{}").get(DICTIONARY, FORMAT_1_DICTIONARY)
+        if self.dictionary != (installed := version(DICTIONARY)):
+            warnings.warn(
+                f"The model was trained with {DICTIONARY} {self.dictionary}, and {installed} may "
+                f"split words otherwise. Run: pip install {DICTIONARY}=={self.dictionary}",
+                stacklevel=2,
+            )
+        return self
+
+    def to_disk(self, path: str | Path, **_: Any) -> None:
+        Path(path).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, **_: Any) -> Self:
+        return self.from_bytes(Path(path).read_bytes() if Path(path).is_file() else b"")
 
     def __call__(self, text: str) -> Doc:
         require_unicode(text)
@@ -84,3 +119,20 @@ def _dictionary() -> Any:
     from sudachipy import Dictionary
 
     return Dictionary()
+
+
+@registry.tokenizers("spacy_spanie.FineTokenizer.v1")
+def create_fine_tokenizer() -> Callable[[Language], "FineTokenizer"]:
+    return lambda nlp: FineTokenizer(nlp.vocab)
+
+
+class FineTokenizer(DummyTokenizer):
+    """Runs of letters, numbers and single marks, so that `No:RM9.00` gives up its amount."""
+
+    def __init__(self, vocab: Vocab):
+        self.vocab = vocab
+
+    def __call__(self, text: str) -> Doc:
+        require_unicode(text)
+        pairs = _FINE.findall(text)
+        return Doc(self.vocab, [word for word, _ in pairs], [bool(space) for _, space in pairs])

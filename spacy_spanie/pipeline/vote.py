@@ -12,12 +12,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Config
 
-from ..decoding.decoders import Found
 from ..decoding.pairing import pair_boundaries
 from ..decoding.voting import vote_on_labels
 from ..errors import SpanieError
 from .component import SpanieNer
-from .fields import UntrainedPipe, field_pipe
+from .fields import Prediction, UntrainedPipe, field_pipe
 
 Method = Literal["labels", "probabilities"]
 
@@ -63,15 +62,17 @@ class Vote(UntrainedPipe):
     def count_threads(self) -> int:
         return min(field_pipe(voter).count_threads() for voter in self.voters)
 
-    def predict(self, docs: Iterable[Doc]) -> list[Found]:
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         return [self._find(doc) for doc in docs]
 
-    def _find(self, doc: Doc) -> Found:
+    def _find(self, doc: Doc) -> Prediction:
         n_fields = len(self.schema.keys)
         pairs = [_prepare(voter, doc) for voter in self.voters]
         if self.method == "labels":
-            return vote_on_labels([p.predict([own])[0] for p, own in pairs], len(doc), n_fields)
-        return pair_boundaries(np.mean([pipe.boundaries(own) for pipe, own in pairs], axis=0))
+            ballots = [pipe.predict([own])[0].spans for pipe, own in pairs]
+            return Prediction(vote_on_labels(ballots, len(doc), n_fields), {})
+        chances = np.mean([pipe.boundaries(own) for pipe, own in pairs], axis=0)
+        return Prediction(pair_boundaries(chances), {})
 
     def fingerprint(self) -> bytes:
         return b"".join(field_pipe(voter).fingerprint() for voter in self.voters)

@@ -1,5 +1,6 @@
 """Building a trained model into a wheel."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,8 @@ def build_wheel(model: Path, folder: Path, meta: dict[str, Any], metrics: Path |
     own: Any = srsly.read_json(model / "meta.json")
     meta = own | {"version": "0.1.0"} | meta
     meta["requirements"] = [f"spacy-spanie>={__version__}"]
+    if (tokenizer := model / "tokenizer").is_file() and tokenizer.read_bytes().startswith(b'{"'):
+        meta["requirements"] += [f"{k}=={v}" for k, v in json.loads(tokenizer.read_bytes()).items()]
     if metrics:
         splits: Any = srsly.read_json(metrics)
         meta["performance"] = {

@@ -1,22 +1,33 @@
 """Training a config on a converted corpus, then readying the best model for extraction."""
 
+import io
 import os
-import tempfile
+import sys
 from pathlib import Path
 from typing import Any
 
-from spacy.cli.train import train as spacy_train
-from spacy.util import load_config
-from thinc.api import require_cpu
+from spacy.cli._util import show_validation_error
+from spacy.language import Language
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import DIR_MODEL_BEST
+from spacy.training.loop import train as run_training
+from spacy.util import fix_random_seed, load_model_from_config
+from thinc.api import Config, require_cpu
 
+from ..corpus.reader import create_reader
 from ..errors import SpanieError
-from ..evaluation.calibration import fit_platt
-from ..extraction.extractor import Extractor
-from ..extraction.loading import use_gpu
+from ..extraction.loading import load_pipeline, use_gpu
+from ..model.architecture import shim_of
 from ..model.encoder import STRIDED
 from ..pipeline.component import SpanieNer
-from .evaluate import Evaluation
-from .recipes import with_defaults
+from ..pipeline.fields import field_pipe
+from .calibrating import across_folds, calibrate_on, on_dev, write_held_out
+from .carry import carry_encoder, carry_heads
+from .evaluate import HELD_OUT
+from .plan import plan_training
+from .progress import showing_progress
+
+CALIBRATION = ("calibration", "value_calibration")
 
 
 def train(
@@ -26,39 +37,96 @@ def train(
     gpu_id: int,
     overrides: dict[str, Any],
     overlay: Path | None = None,
+    *,
+    start_from: str | None = None,
+    progress: Path | None = None,
 ) -> None:
+    """Leave `output`/model-best. With `start_from`, that model's config is used."""
     use_gpu(gpu_id)
     # PyTorch would keep an LSTM kernel for each length of text, which fragments gigabytes.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
     os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
-    files = {"train": "train.spacy", "dev": "dev.spacy", "schema": "schema.yml"}
-    paths = {f"paths.{name}": str(corpus / file) for name, file in files.items()}
-    if missing := [path for path in (str(config), *paths.values()) if not Path(path).is_file()]:
-        raise SpanieError(f"Missing: {', '.join(missing)}. `spanie convert` makes a corpus.")
+    earlier = load_pipeline(start_from) if start_from else None
     if gpu_id >= 0:
-        paths["system.gpu_allocator"] = "pytorch"
-    with tempfile.TemporaryDirectory() as folder:
-        full = Path(folder, config.name)
-        with_defaults(load_config(config), overlay).to_disk(full, interpolate=False)
-        spacy_train(full, output, use_gpu=gpu_id, overrides=paths | overrides)
+        overrides = {"system.gpu_allocator": "pytorch"} | overrides
+    with show_validation_error(config, hint_fill=False):
+        plan = plan_training(earlier.config if earlier else config, corpus, overrides, overlay)
+        nlp = _initialize(plan, earlier, gpu_id)
+    pipe, has_dev = _spanie_ner(nlp), plan["paths"]["dev"] is not None
+    if not (has_dev or earlier or shim_of(pipe.model).parts.folds):
+        raise SpanieError(
+            f"Missing: {corpus / 'dev.spacy'}. Only a config with `folds` can do without it."
+        )
+    output.mkdir(parents=True, exist_ok=True)
+    with showing_progress(nlp.config["training"]["max_steps"], progress) as pipe.on_step:
+        stdout = sys.stdout if has_dev else io.StringIO()
+        run_training(nlp, output if has_dev else None, use_gpu=gpu_id, stdout=stdout)
+    pipe.on_step = None
+    (output / HELD_OUT).unlink(missing_ok=True)
+    if not has_dev:
+        _cross_validate(nlp, earlier, corpus, output)
     if gpu_id >= 0:
         require_cpu()
-    finish(output / "model-best", corpus / "dev.spacy")
+    if has_dev:
+        finish(output / DIR_MODEL_BEST, Path(plan["paths"]["dev"]))
+    else:
+        nlp = _on_cpu(nlp) if gpu_id >= 0 else nlp
+        _compile(_spanie_ner(nlp))
+        _save(nlp, output / DIR_MODEL_BEST)
+    print(f"Saved {output / DIR_MODEL_BEST}")
 
 
 def finish(model: Path, dev: Path, *, int8: bool = False) -> None:
     """Compile the model for ONNX Runtime and calibrate its scores on `dev`, in place."""
-    extractor = Extractor(model)
-    pipe = extractor.pipe
-    if not isinstance(pipe, SpanieNer):
-        raise SpanieError(f"{model} has no `spanie_ner` pipe, so there is nothing to finish.")
+    nlp = load_pipeline(model)
+    pipe = _spanie_ner(nlp)
+    _compile(pipe, int8)
+    later = nlp.pipe_names[nlp.pipe_names.index(pipe.name) :]
+    trials = on_dev(pipe, create_reader(dev)(nlp), lambda doc: nlp(doc, disable=later))
+    if not trials:
+        raise SpanieError(f"{dev} holds no documents.")
+    calibrate_on(pipe, trials)
+    _save(nlp, model)
+
+
+def _spanie_ner(nlp: Language) -> SpanieNer:
+    if not isinstance(pipe := field_pipe(nlp), SpanieNer):
+        raise SpanieError("The pipeline has no `spanie_ner` pipe, so there is nothing to train.")
+    return pipe
+
+
+def _initialize(config: Config, earlier: Language | None, gpu_id: int) -> Language:
+    if earlier is None:
+        return init_nlp(config, use_gpu=gpu_id)
+    old = _spanie_ner(earlier)
+    nlp = load_model_from_config(config, auto_fill=True)
+    fix_random_seed(nlp.config.interpolate()["training"]["seed"])
+    carry_encoder(old, pipe := _spanie_ner(nlp))
+    nlp.initialize(lambda: create_reader(Path(config["paths"]["train"]))(nlp))
+    carry_heads(old, pipe)
+    return nlp
+
+
+def _cross_validate(nlp: Language, earlier: Language | None, corpus: Path, output: Path) -> None:
+    """Without folds, an earlier model's calibration is the best that is known."""
+    pipe = _spanie_ner(nlp)
+    if trials := across_folds(pipe, list(create_reader(corpus / "train.spacy")(nlp))):
+        calibrate_on(pipe, trials)
+        write_held_out(pipe, trials, output / HELD_OUT)
+    elif earlier:
+        pipe.cfg |= {name: _spanie_ner(earlier).cfg[name] for name in CALIBRATION}
+
+
+def _on_cpu(nlp: Language) -> Language:
+    return load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+
+
+def _compile(pipe: SpanieNer, int8: bool = False) -> None:
     if pipe.model.get_ref("encoder").name == STRIDED:
         pipe.compile(int8=int8)
-    pipe.cfg["calibration"] = None
-    evaluation = Evaluation(extractor)
-    evaluation.add_file(dev)
-    pipe.cfg["calibration"] = fit_platt(evaluation.tally.span_outcomes)
+
+
+def _save(nlp: Language, folder: Path) -> None:
     # `nlp.resume_training()` builds the optimizer without filling in references such as max_steps.
-    config = extractor.nlp.config
-    config["training"]["optimizer"] = config.interpolate()["training"]["optimizer"]
-    extractor.nlp.to_disk(model)
+    nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
+    nlp.to_disk(folder)

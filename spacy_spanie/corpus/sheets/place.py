@@ -1,6 +1,5 @@
 """Turning a sheet's values into spans, by finding each value in its document."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,13 +7,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...annotations import Answer, Mention
+from ...evaluation.values import by_meaning
 from ...schema import Field, FieldType, Schema
 from ...text import letters_and_digits, squeeze
 from ...values.fields import Range, find_readings, unwrap
+from ...values.matching import TextFinder
 from ...values.reading import Reading, Value
 from ..labelled import Labelled
 from .cells import Notation, split_cell
-from .matching import TextFinder
 from .sheet import Row, Sheet
 
 BEFORE, AFTER = 24, 6  # the characters around a place that tell what it is
@@ -96,12 +96,7 @@ class Finder:
 
 def _is(value: Value, other: Value) -> bool:
     """Equal, or as long: 12 months are a year."""
-    return value == other or (str(value)[0] == "P" and _in_months(value) == _in_months(other))
-
-
-def _in_months(duration: Value) -> Value:
-    match = re.fullmatch(r"P(?:(\d+)Y)?(?:(\d+)M)?", str(duration))
-    return 12 * int(match[1] or 0) + int(match[2] or 0) if match else duration
+    return value == other or (str(value)[0] == "P" and by_meaning(value) == by_meaning(other))
 
 
 def label_sheet(sheet: Sheet, finders: list[Finder]) -> list[Labelled]:

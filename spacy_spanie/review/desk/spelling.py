@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...corpus.sheets.cells import Notation, read_cell
-from ...corpus.sheets.matching import TextFinder
 from ...documents.document import Document
 from ...records.record import Place
 from ...schema import Field, Schema
 from ...text import UNSPACED, letters_and_digits
 from ...values.fields import Range, find_readings, type_fields, unwrap
+from ...values.matching import TextFinder
 from ...values.reading import Reading, Value
 
 # What one click selects: a character of an unspaced script, or a word without the , ; : after it.

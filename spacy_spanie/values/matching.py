@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein
 
-from ...text import UNSPACED, fold
+from ..text import UNSPACED, fold
 from .names import bare_name, has_form, owns_full_stop, starts_with_form, variants
 
 Range = tuple[int, int]
@@ -99,6 +99,11 @@ class TextFinder:
         if has_form(value):  # Nike GmbH is not Nike Inc.
             return [(a, b) for a, b in places if not starts_with_form(self.text[b : b + 40])]
         return places
+
+    def is_slip_of(self, value: str) -> bool:
+        """Whether the whole text is the value, but for slips."""
+        found = (Letters(self.text[start:end]).letters for start, end in self._with_slips(value))
+        return self._document.letters in found
 
     def in_full(self, value: str) -> list[Range]:
         """Whatever its case, width, spacing, punctuation and abbreviations."""

@@ -3,7 +3,7 @@
 import re
 from itertools import islice, product
 
-from ...text import UNSPACED, fold, letters_and_digits
+from ..text import UNSPACED, fold, letters_and_digits
 
 # Each group is one form. A spelling with a full stop is an abbreviation, which owns that stop.
 LEGAL_FORMS = [

@@ -1,0 +1,87 @@
+"""The registered decoders. Each owns its settings, and a versioned name holds its behaviour."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from spacy.util import registry
+
+from ..decoding import decoders
+from ..decoding.decoders import Found, Scores
+from ..decoding.tags import Piece, Scheme
+from ..errors import SpanieError
+from ..excerpt import Excerpt
+
+
+@dataclass(frozen=True)
+class SpanDecoder:
+    """Chooses spans, whose values are typed afterwards."""
+
+    decode: Callable[[Scores, Scheme], Found]
+
+    def __call__(self, scores: Scores, scheme: Scheme, excerpt: Excerpt) -> Found:
+        """The spans in tokens. A span never takes in text that the model has not read."""
+        skips, found = excerpt.skips().tolist(), {}
+        for (start, stop, field), score in self.decode(scores, scheme).items():
+            cuts = skips[np.searchsorted(skips, start, "right") : np.searchsorted(skips, stop)]
+            for first, end in zip([start, *cuts], [*cuts, stop], strict=True):
+                found[Piece(*excerpt.in_tokens(first, end), field)] = score
+        return found
+
+
+@registry.misc("spacy_spanie.ValueDecoder.v1")
+@dataclass(frozen=True)
+class ValueDecoder:
+    """Chooses values by the summed evidence of their places. `weighing` does the work."""
+
+    threshold: float = 0.35  # the least probability of a value that is given
+    alternatives: int = 3  # the most runners-up
+
+
+Decoder = SpanDecoder | ValueDecoder
+
+
+@registry.misc("spacy_spanie.WeighedDecoder.v1")
+def weighed_decoder(floor: float = 0.3, pointer_weight: float = 0.75) -> SpanDecoder:
+    return SpanDecoder(partial(decoders.decode_weighed, floor=floor, pointer_weight=pointer_weight))
+
+
+@registry.misc("spacy_spanie.TaggerDecoder.v1")
+def tagger_decoder() -> SpanDecoder:
+    return SpanDecoder(decoders.decode_tagger)
+
+
+@registry.misc("spacy_spanie.PointerDecoder.v1")
+def pointer_decoder() -> SpanDecoder:
+    return SpanDecoder(decoders.decode_pointer)
+
+
+@registry.misc("spacy_spanie.AggregatedDecoder.v1")
+def aggregated_decoder() -> SpanDecoder:
+    return SpanDecoder(decoders.decode_aggregated)
+
+
+@registry.misc("spacy_spanie.BoundariesDecoder.v1")
+def boundaries_decoder() -> SpanDecoder:
+    return SpanDecoder(decoders.decode_boundaries)
+
+
+@registry.misc("spacy_spanie.AveragedDecoder.v1")
+def averaged_decoder() -> SpanDecoder:
+    return SpanDecoder(decoders.decode_averaged)
+
+
+def decoder_named(name: str, weighed_floor: float = 0.3) -> Decoder:
+    """A short name always means the first version of its decoder."""
+    named: dict[str, Callable[[], Decoder]] = {
+        "tagger": tagger_decoder,
+        "pointer": pointer_decoder,
+        "aggregated": aggregated_decoder,
+        "weighed": partial(weighed_decoder, weighed_floor),
+        "boundaries": boundaries_decoder,
+        "averaged": averaged_decoder,
+    }
+    if name not in named:
+        raise SpanieError(f"No decoder is called {name!r}. Use one of {list(named)}, or a section.")
+    return named[name]()

@@ -1,0 +1,42 @@
+"""A document as the model and its decoder see it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..excerpt import Excerpt, Ints
+from ..model.clues import Clues, Readings
+from ..schema import Field, Schema
+from ..values.fields import find_readings
+from ..values.reading import Value
+
+
+@dataclass(frozen=True)
+class View:
+    doc: Doc
+    text: str
+    schema: Schema
+    ranges: Ints | None  # the characters that the screen keeps
+    clues: Clues | None
+
+    @cached_property
+    def excerpt(self) -> Excerpt:
+        excerpt = Excerpt.of(self.doc, self.ranges)
+        if not (self.clues and len(excerpt)):
+            return excerpt
+        whole = excerpt if self.ranges is None else Excerpt.of(self.doc)
+        kept = np.searchsorted(whole.tokens, excerpt.tokens)
+        return replace(excerpt, clues=self.clues.extract(whole, self.readings)[kept])
+
+    @cached_property
+    def readings(self) -> Readings:
+        kinds = {field.type for field in self.schema.fields} - {"text", "choice"}
+        return {kind: find_readings(self.text, kind, self.schema) for kind in kinds}
+
+    def candidates(self, field: Field, passage: Excerpt) -> tuple[Ints, list[Value]]:
+        """The rows (n, 2) that spell a value of a typed field, and those values."""
+        readings = self.readings[field.type]
+        rows, is_here = passage.locate(np.array([r[:2] for r in readings], dtype=np.int64))
+        return rows[is_here], [readings[i].value for i in np.flatnonzero(is_here).tolist()]

@@ -1,0 +1,105 @@
+"""Fitting a pipe's calibration, on dev documents or by cross-validation."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..annotations import answers_of, mentions, scored_mentions, text_of
+from ..corpus.labelled import SOURCE
+from ..decoding.decoders import Scores
+from ..documents.document import Document
+from ..evaluation.calibration import Outcomes, calibrate, fit_by_field, fit_platt
+from ..evaluation.values import key_for
+from ..pipeline.component import SpanieNer
+from ..pipeline.decoders import SpanDecoder
+from ..pipeline.gold import gold_answers
+from ..pipeline.spellings import Spellings, learn_spellings
+from ..pipeline.view import View
+from ..records.build import record_of
+
+
+class Trial(NamedTuple):
+    """A document, scored by weights and spellings that have not learned from it."""
+
+    reference: Doc
+    view: View
+    scores: Scores
+    spellings: dict[str, Spellings]
+
+
+def on_dev(pipe: SpanieNer, examples: Iterable[Example], pipes_before: Callable) -> list[Trial]:
+    views = [(example.y, pipe.view(pipes_before(example.x))) for example in examples]
+    return [Trial(y, v, pipe.scores(v.excerpt), pipe.spellings) for y, v in views if len(v.excerpt)]
+
+
+def across_folds(pipe: SpanieNer, examples: list[Example]) -> list[Trial]:
+    """Each document in a fold, read by the one member that it was kept from."""
+    folds, trials = [pipe.fold_of(text_of(example.y)) for example in examples], []
+    for member in sorted({fold for fold in folds if fold is not None}):
+        pairs = list(zip(examples, folds, strict=True))
+        spellings = learn_spellings([e.y for e, fold in pairs if fold != member], pipe.schema)
+        for example in (example for example, fold in pairs if fold == member):
+            if len((view := pipe.view(example.x, [])).excerpt):
+                scores = pipe.scores(view.excerpt, member=member)
+                trials.append(Trial(example.y, view, scores, spellings))
+    return trials
+
+
+def calibrate_on(pipe: SpanieNer, trials: list[Trial]) -> None:
+    pipe.cfg |= {"calibration": None, "value_calibration": {}}
+    spans: Outcomes = []
+    values: dict[str, Outcomes] = defaultdict(list)
+    blanks: dict[str, Outcomes] = defaultdict(list)
+    for reference, view, scores, spellings in trials:
+        prediction = pipe.decode(view, scores, spellings)
+        answers, is_sheet = gold_answers(reference, pipe.schema), answers_of(reference) is not None
+        for field in pipe.schema.fields:
+            if (weighed := prediction.weighed.get(field.key)) and field.key in answers:
+                same = key_for(field.type, is_sheet=is_sheet)
+                wanted = {same(answer.value) for answer in answers[field.key]}
+                options = weighed["values"] + weighed["alternatives"]
+                values[field.key] += [(o["score"], same(o["value"]) in wanted) for o in options]
+                blanks[field.key].append((weighed["absent"], not wanted))
+        if isinstance(pipe.decoder, SpanDecoder):
+            pipe.set_annotations([view.doc], [prediction])
+            spans += _span_outcomes(view, reference)
+    pipe.cfg["calibration"] = fit_platt(spans)
+    value_lines, blank_lines = fit_by_field(values), fit_by_field(blanks)
+    pipe.cfg["value_calibration"] = {
+        key: {"value": line, "blank": blank_lines[key]} for key, line in value_lines.items()
+    }
+
+
+def _span_outcomes(view: View, reference: Doc) -> Outcomes:
+    """Against offsets, each span is right or wrong. Against a sheet, each value is."""
+    keys, answers = view.schema.keys, answers_of(reference)
+    if answers is None:
+        gold = set(mentions(reference, keys))
+        return [(score, span in gold) for span, score in scored_mentions(view.doc, keys).items()]
+    entries, outcomes = record_of("", Document(view.text), view.doc, view.schema)["fields"], []
+    for field in (f for f in view.schema.fields if f.key in answers and not f.choices):
+        same, entry = key_for(field.type, is_sheet=True), entries[field.key]
+        wanted = {same(answer.value) for answer in answers[field.key]}
+        pairs = zip(entry["values"], calibrate(entry["scores"], None), strict=True)
+        outcomes += [(score, same(value) in wanted) for value, score in pairs]
+    return outcomes
+
+
+def write_held_out(pipe: SpanieNer, trials: list[Trial], path: Path) -> None:
+    """What `Scoring.add_held_out` reads."""
+    with path.open("w", encoding="utf-8") as file:
+        for reference, view, scores, spellings in trials:
+            pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
+            source = reference.user_data.get(SOURCE, "")
+            line = {
+                "record": record_of(source, Document(view.text), view.doc, pipe.schema),
+                "text": view.text,
+                "answers": gold_answers(reference, pipe.schema),
+                "is_sheet": answers_of(reference) is not None,
+            }
+            print(json.dumps(line), file=file)
