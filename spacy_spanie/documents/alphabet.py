@@ -10,12 +10,15 @@ from babel.core import get_global
 
 from .document import Document
 
-_KANJI, _KATAKANA = "[\u4e00-\u9fff]", "[ァ-ヺー]"
+_KANJI, _KANA, _KATAKANA = "[\u4e00-\u9fff]", "[ぁ-ヺー]", "[ァ-ヺー]"
 # Shapes that only their neighbours tell apart.
 _JAPANESE_TWINS = [
     ("[·•]", "・"),
     (f"(?<={_KATAKANA})/(?={_KATAKANA})", "ノ"),
     (f"(?<!{_KATAKANA})ニ(?={_KANJI})|(?<={_KANJI})ニ(?!{_KATAKANA})", "二"),
+    (f"(?<={_KANJI})ロ(?!{_KATAKANA})", "口"),
+    (rf"(?<!{_KANA})(?<![\dA-Za-z\n])ー(?={_KANJI})", "一"),
+    (r"(?<![A-Za-z])[Tテ干亍](?= ?\d{3}[-－−]\d{4}(?![\d-]))", "〒"),
 ]
 
 
@@ -24,30 +27,26 @@ def in_language(document: Document, lang: str | None) -> Document:
     if document.guesses is None or lang is None:
         return document
     script = get_global("likely_subtags").get(lang, "__").split("_")[1]
-    rows = np.flatnonzero(document.guesses[:, 0, 0])
-    guesses = document.guesses.copy()
-    codes = guesses[rows, 0].astype(int).tolist()
-    is_known = np.array([[_is_written(chr(code), script) for code in row] for row in codes])
-    order = np.argsort(~is_known, axis=1, kind="stable")
-    guesses[rows] = np.take_along_axis(guesses[rows], order[:, None], axis=2)
-    # A foreign twin's probability goes to the guess that replaces it.
-    guesses[rows, 1, 0] += (document.guesses[rows, 1] * ~is_known.cumsum(axis=1).astype(bool)).sum(
-        axis=1
-    ) * is_known.any(axis=1)
-    characters = list(document.text)
-    for row, code in zip(rows, guesses[rows, 0, 0].astype(int), strict=True):
-        characters[row] = chr(code)
+    characters, guesses = list(document.text), document.guesses.copy()
+    for index in np.flatnonzero(guesses[:, 0, 0]).tolist():
+        if _is_written(characters[index], script):
+            continue
+        codes, chances = guesses[index]
+        for rank, character in enumerate(map(chr, codes.astype(int))):
+            if character.strip() and _is_written(character, script):
+                # It takes the probability of the foreign twins that came before it.
+                characters[index] = character
+                codes[0], chances[0] = ord(character), chances[: rank + 1].sum()
+                break
     for pattern, twin in _JAPANESE_TWINS if script == "Jpan" else ():
         for match in re.finditer(pattern, "".join(characters)):
             if guesses[match.start(), 0, 0]:
-                characters[match.start()] = twin
+                characters[match.start()], guesses[match.start(), 0, 0] = twin, ord(twin)
     return replace(document, text="".join(characters), guesses=guesses)
 
 
 @cache
 def _is_written(character: str, script: str) -> bool:
-    if character.isspace():  # a space has no place, so it takes that of no other character
-        return character == " "
     name = unicodedata.name(character, "")
     if script == "Jpan":
         return not name.startswith("CJK") or bool(character.encode("cp932", "ignore"))

@@ -27,6 +27,9 @@ STRIP_HEIGHT = 48  # the recogniser's
 MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
 MIN_CONFIDENCE = 0.5  # a line below it is a smudge or a picture
 MARGIN = 0.15  # of a line's height, which the detector adds above and below
+WIDE_STEP = 1.15  # of its height: characters that are further apart have a space between them
+# The recogniser mixes the widths of digits and letters, even within a number.
+_NARROW = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
 
 cv2.setNumThreads(1)  # documents are spread over the cores
 
@@ -34,6 +37,10 @@ cv2.setNumThreads(1)  # documents are spread over the cores
 class Reading(NamedTuple):
     guesses: np.ndarray  # as in `Document`
     middles: np.ndarray  # of the characters, as shares of the line's length
+
+    @property
+    def text(self) -> str:
+        return "".join(map(chr, self.guesses[:, 0, 0].astype(int)))
 
     @property
     def confidence(self) -> float:
@@ -61,7 +68,7 @@ def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> lis
         if reading.confidence < MIN_CONFIDENCE:
             continue
         boxes = _character_boxes(way, reading.middles) * np.tile(np.divide(size, image.size), 2)
-        text = "".join(map(chr, reading.guesses[:, 0, 0].astype(int)))
+        text = reading.text
         pages = [0 if character.isspace() else number for character in text]
         shares = (quad @ straighten - origin) / extent
         (left, right), (top, bottom) = shares[[0, 1], 0], shares[:, 1].reshape(2, 2).mean(axis=1)
@@ -87,7 +94,13 @@ def _session(name: str) -> Any:
 def _alphabet() -> np.ndarray:
     """The code point of each of the recogniser's classes. The first is CTC's blank."""
     characters = _session(RECOGNISER).get_modelmeta().custom_metadata_map["character"]
-    return np.array([0, *map(ord, characters.splitlines()), ord(" ")])
+    return np.array([0, *map(ord, characters.translate(_NARROW).splitlines()), ord(" ")])
+
+
+@cache
+def _underrated() -> np.ndarray:
+    """The classes that the recogniser seldom gives more than a third, even in clear print."""
+    return np.flatnonzero(np.isin(_alphabet(), [ord("〒"), ord("※")]))
 
 
 def _run(name: str, pixels: np.ndarray) -> np.ndarray:
@@ -162,6 +175,7 @@ def _read(strip: np.ndarray) -> Reading:
     """Greedy CTC decoding, which keeps each character's runners-up."""
     padded = np.pad(strip, ((0, 0), (0, STRIP_HEIGHT), (0, 0)), constant_values=127)
     frames = _run(RECOGNISER, padded)[0]
+    frames[:, _underrated()] *= 10
     best = frames.argmax(axis=1)
     runs = np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1)
     runs = [run for run in runs if best[run[0]]]
@@ -176,7 +190,25 @@ def _read(strip: np.ndarray) -> Reading:
         guesses[:, 0, rank], guesses[:, 1, rank] = _alphabet()[classes], peaks[rows, classes]
         peaks[rows, classes] = 0
     step = padded.shape[1] / len(frames) / strip.shape[1]
-    return Reading(guesses, np.minimum([(run.mean() + 0.5) * step for run in runs], 1))
+    middles = np.minimum([(run.mean() + 0.5) * step for run in runs], 1)
+    # Mistaking a letter's case or width is no doubt about the letter.
+    letters = np.char.lower(guesses[:, 0].astype(np.uint32).view("U1"))
+    guesses[:, 1, 0] = np.minimum(1, (guesses[:, 1] * (letters == letters[:, :1])).sum(axis=1))
+    return _spaced(Reading(guesses, middles), WIDE_STEP * STRIP_HEIGHT / strip.shape[1])
+
+
+def _spaced(reading: Reading, wide_step: float) -> Reading:
+    """With the spaces that the recogniser leaves out of Japanese."""
+    steps, is_letter = np.diff(reading.middles), np.array([c.isalnum() for c in reading.text])
+    if not len(steps):
+        return reading
+    is_wide = steps > max(wide_step, 1.6 * np.median(steps))
+    gaps = np.flatnonzero(is_wide & is_letter[1:] & is_letter[:-1]) + 1
+    space = np.repeat([[ord(" ")], [1]], N_GUESSES, axis=1)
+    return Reading(
+        np.insert(reading.guesses, gaps, space, axis=0),
+        np.insert(reading.middles, gaps, reading.middles[gaps] - steps[gaps - 1] / 2),
+    )
 
 
 def _character_boxes(quad: np.ndarray, middles: np.ndarray) -> np.ndarray:
