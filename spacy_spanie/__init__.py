@@ -4,7 +4,16 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
-__all__ = ["Extractor", "SpanieError", "extract", "glossary", "render", "write"]
+__all__ = [
+    "Extractor",
+    "SpanieError",
+    "extract",
+    "glossary",
+    "read_document",
+    "read_values",
+    "render",
+    "write",
+]
 
 # Imported on first use, so that the command and the file readers start without PyTorch.
 _HOMES = {
@@ -12,6 +21,8 @@ _HOMES = {
     "SpanieError": "errors",
     "extract": "extraction.extractor",
     "glossary": "acronyms.glossary",
+    "read_document": "documents.sources",
+    "read_values": "values.fields",
     "render": "review.notebook",
     "write": "extraction.batch",
 }

@@ -8,8 +8,9 @@ from ..errors import SpanieError
 from ..text import decode, require_unicode
 from . import limits
 from .document import Document
+from .docx import read_docx
+from .html import read_html
 from .images import read_image
-from .markup import read_docx, read_html
 from .pdf import read_pdf
 
 

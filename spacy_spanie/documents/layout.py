@@ -32,7 +32,7 @@ def body_lines(pages: list[list[Line]]) -> list[Line]:
     body, in_place = [], set()
     for page in pages:
         for line in page:
-            if _is_page_number(line, page, is_only_page=len(pages) == 1):
+            if _numbers_the_page(line, page, is_only_page=len(pages) == 1):
                 continue
             if line in keys and counts[keys[line]] >= needed:
                 if page is pages[0] and line.middle < 0.5:  # it is at the start already
@@ -54,10 +54,14 @@ def _running_key(line: Line, page_number: int) -> tuple[str, int]:
     return re.sub(numbers, "", text), round(line.middle * 100)
 
 
-def _is_page_number(line: Line, page: list[Line], is_only_page: bool) -> bool:
+def is_page_number(text: str) -> bool:
+    return bool(_PAGE_NUMBER.fullmatch(squeeze(text)))
+
+
+def _numbers_the_page(line: Line, page: list[Line], is_only_page: bool) -> bool:
     if NUMBER_MARGIN < line.middle < 1 - NUMBER_MARGIN:
         return False
-    if not _PAGE_NUMBER.fullmatch(squeeze(line.text)):
+    if not is_page_number(line.text):
         return False
     if is_only_page and squeeze(line.text).isdigit() and squeeze(line.text) != "1":
         return False  # a figure at the edge of a cropped image

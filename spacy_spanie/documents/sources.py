@@ -8,10 +8,9 @@ from pathlib import Path
 
 from ..errors import SpanieError
 from ..text import decode
-from . import limits
+from . import formats, limits
 from .alphabet import in_language
 from .document import Document
-from .formats import checked, read_document
 from .sandbox import Sandbox
 
 PLAIN = (".txt", ".md")  # no library parses these, so they need no sandbox
@@ -30,16 +29,25 @@ class Source:
         if isinstance(self.content, SpanieError):
             raise self.content
         if isinstance(self.content, str):
-            return checked(Document(self.content))
+            return formats.checked(Document(self.content))
         if self.name.lower().endswith(PLAIN):
-            return read_document(self.name, self.read_bytes())
-        return in_language(sandbox.run(read_document, self.name, self.read_bytes()), lang)
+            return formats.read_document(self.name, self.read_bytes())
+        return in_language(sandbox.run(formats.read_document, self.name, self.read_bytes()), lang)
 
     def read_bytes(self) -> bytes:
         if isinstance(self.content, bytes):
             return self.content
         assert isinstance(self.content, Path)
         return _read_file(self.content)
+
+
+def read_document(path: str | Path, *, lang: str | None = None) -> Document:
+    """What `extract` reads from a file. `lang` is the language that a scan is expected in."""
+    sandbox = Sandbox()
+    try:
+        return Source(str(path), Path(path)).read(sandbox, lang)
+    finally:
+        sandbox.close()
 
 
 def sources_in(path: Path) -> Iterator[Source]:
