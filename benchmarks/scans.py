@@ -14,7 +14,7 @@ import pypdfium2
 from PIL import Image
 
 from spacy_spanie.documents.alphabet import in_language
-from spacy_spanie.documents.formats import read_document
+from spacy_spanie.documents.formats import read_content
 from spacy_spanie.evaluation.metrics import f_score
 from spacy_spanie.extraction.extractor import Extractor
 from spacy_spanie.records.record import Record
@@ -59,7 +59,7 @@ def main(model: str, split: str, count: str | None = None) -> None:
     scans, seconds, n_pages = [], 0.0, 0
     for pdf in pdfs:
         data, start = scanned(pdf, rng), time.process_time()
-        document = in_language(read_document(pdf.name, data), extractor.nlp.lang)
+        document = in_language(read_content(pdf.name, data), extractor.nlp.lang)
         seconds += time.process_time() - start
         n_pages += len(document.recognised)
         scans.append(extractor.record(pdf.name, document))

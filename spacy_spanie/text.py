@@ -50,8 +50,13 @@ def heading_key(name: str) -> str:
 def decode(data: bytes) -> str:
     """Text from bytes in any of `ENCODINGS`."""
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    # The library ranks by looks, and UTF-8 with many accents looks better to it as CP932.
-    match = min(matches, key=lambda m: "utf_8" not in m.could_be_from_charset, default=None)
+    # The library ranks by looks. UTF-8 with many accents looks better to it as CP932, and so
+    # may Windows-1252, whose € is then the control character U+0080.
+    match = min(
+        matches,
+        key=lambda m: ("utf_8" not in m.could_be_from_charset, "\x80" in str(m)),
+        default=None,
+    )
     if match is None:
         raise SpanieError("the file is not text in UTF-8, UTF-16, CP932, EUC-JP or Windows-1252")
     return str(match)

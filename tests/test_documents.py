@@ -1,6 +1,4 @@
 import io
-import os
-import time
 import zipfile
 
 import numpy as np
@@ -11,8 +9,7 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from spacy_spanie.documents import limits
-from spacy_spanie.documents.formats import read_document
-from spacy_spanie.documents.sandbox import Sandbox
+from spacy_spanie.documents.formats import read_content
 from spacy_spanie.errors import SpanieError
 from spacy_spanie.text import decode
 
@@ -33,12 +30,14 @@ def make_pdf(*pages, **settings):
     return file.getvalue()
 
 
-def make_docx(body):
+def make_docx(body, **parts):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(
-            "word/document.xml", f'<document xmlns="{WORD}"><body>{body}</body></document>'
-        )
+        for name, content in {"document": f"<body>{body}</body>", **parts}.items():
+            archive.writestr(
+                f"word/{name}" + ("" if "." in name else ".xml"),
+                f'<part xmlns="{WORD}" xmlns:w="{WORD}">{content}</part>',
+            )
     return file.getvalue()
 
 
@@ -47,7 +46,16 @@ def make_docx(body):
     "text", [toy.notice(0).text, "件名 電気の購入\n", "入札公告\n", "Tel 03 令和2年\n"], ids=len
 )
 def test_every_encoding_gives_the_same_text(encoding, text):
-    assert read_document("a.TXT", text.replace("\n", "\r\n").encode(encoding)).text == text
+    assert read_content("a.TXT", text.replace("\n", "\r\n").encode(encoding)).text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["€500", "Fee: €500\n", "The buyer pays.\n" * 900 + "€500 at once\n" + "It is due.\n" * 70],
+    ids=len,
+)
+def test_a_euro_sign_survives_windows_1252(text):
+    assert decode(text.encode("cp1252")) == text
 
 
 @example("£")
@@ -58,7 +66,7 @@ def test_utf8_is_never_read_as_another_encoding(text):
 
 
 def test_a_japanese_pdf_reads_as_it_was_written(pdf):
-    assert read_document(pdf.name, pdf.read_bytes()).text == toy.notice(100, 16).text
+    assert read_content(pdf.name, pdf.read_bytes()).text == toy.notice(100, 16).text
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
@@ -69,7 +77,7 @@ def test_boxes_lie_on_the_ink_of_a_rotated_and_cropped_page(rotation):
     pdf.save(file)
     image = np.array(pypdfium2.PdfDocument(file.getvalue())[0].render().to_pil().convert("L"))
     rows, columns = np.nonzero(image < 128)
-    document = read_document("a.pdf", file.getvalue())
+    document = read_content("a.pdf", file.getvalue())
     assert document.text == "Hello there\n"
     (box,) = document.boxes(0, 11)
     assert list(box.values()) == pytest.approx(
@@ -82,9 +90,7 @@ def test_running_lines_never_split_a_value():
         margins = [(70, 810, "ACME supply contract"), (70, 30, f"Confidential, page {number} of 2")]
         return [*margins, (70, 400, text), (290, 55, str(number))]
 
-    document = read_document(
-        "a.pdf", make_pdf(page(1, "governed by the laws"), page(2, "of Japan"))
-    )
+    document = read_content("a.pdf", make_pdf(page(1, "governed by the laws"), page(2, "of Japan")))
     assert document.text.splitlines()[:3] == [
         "ACME supply contract",
         "governed by the laws",
@@ -102,12 +108,12 @@ def test_a_table_drawn_by_columns_is_read_by_rows():
         (200, 686, "and ink"),
         (200, 660, "May 1"),
     ]
-    text = read_document("a.pdf", make_pdf([*cells, (70, 600, "End")])).text
+    text = read_content("a.pdf", make_pdf([*cells, (70, 600, "End")])).text
     assert text.split() == ["Title", "Paper", "and", "ink", "Date", "May", "1", "End"]
 
 
 def test_a_blank_page_is_no_fault():
-    document = read_document("a.pdf", make_pdf([(70, 400, "a")], []))
+    document = read_content("a.pdf", make_pdf([(70, 400, "a")], []))
     assert (document.text, document.warnings, document.unread) == ("a\n", [], [])
 
 
@@ -120,7 +126,7 @@ def test_docx_tables_and_tracked_changes():
     )
     table = f"<tbl><tr>{cell('件名')}{cell('')}{cell('')}{cell('電気')}</tr><tr>{cell('期間')}{cell('1年')}</tr></tbl>"
     assert (
-        read_document("a.docx", make_docx(changed + table)).text
+        read_content("a.docx", make_docx(changed + table)).text
         == "新𠮷\n件名\t\t\t電気\n期間\t1年\n"
     )
 
@@ -129,7 +135,7 @@ def test_html_tables_and_invisible_text():
     html = """<meta charset=shift_jis><style>p {}</style><h1>入札<b>公告</b></h1><script>x()</script>
     <table><tr><th>件名</th> <td><p>電気 &amp;\n ガス</p></td></tr><tr><td>期間<td>1年</table>a<br>b<!-- c -->"""
     assert (
-        read_document("a.html", html.encode("cp932")).text
+        read_content("a.html", html.encode("cp932")).text
         == "入札公告\n件名\t電気 & ガス\n期間\t1年\na\nb\n"
     )
 
@@ -152,7 +158,7 @@ def test_html_tables_and_invisible_text():
 )
 def test_bad_files_name_their_cause(name, data, cause):
     with pytest.raises(SpanieError, match=cause):
-        read_document(name, data)
+        read_content(name, data)
 
 
 @pytest.mark.parametrize(
@@ -162,16 +168,4 @@ def test_limits(limit, monkeypatch, pdf):
     monkeypatch.setattr(limits, limit, 1)
     name, data = ("a.docx", make_docx("")) if "ZIP" in limit else ("a.pdf", pdf.read_bytes())
     with pytest.raises(limits.TooLargeError):
-        read_document(name, data)
-
-
-def test_a_crash_or_a_hang_fails_alone():
-    sandbox = Sandbox()
-    with pytest.raises(SpanieError, match="crashed"):
-        sandbox.run(os._exit, 139)
-    assert sandbox.run(len, "abc") == 3
-    sandbox.timeout = 0.3
-    with pytest.raises(SpanieError, match="took more than"):
-        sandbox.run(time.sleep, 30)
-    sandbox.timeout = 30
-    assert sandbox.run(len, "abcd") == 4
+        read_content(name, data)

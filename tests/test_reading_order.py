@@ -11,7 +11,7 @@ from reportlab.pdfbase import cidfonts, pdfmetrics
 from reportlab.pdfgen.canvas import Canvas
 
 from spacy_spanie.documents import pdf
-from spacy_spanie.documents.formats import read_document
+from spacy_spanie.documents.formats import read_content
 from spacy_spanie.documents.order import by_position
 
 from .test_documents import make_pdf
@@ -101,7 +101,7 @@ def words(cells):
 
 
 def read(*pages):
-    return read_document("a.pdf", make_pdf(*pages))
+    return read_content("a.pdf", make_pdf(*pages))
 
 
 @pytest.mark.parametrize("drawing", DRAWINGS)
@@ -156,7 +156,7 @@ def test_vertical_writing_reads_from_the_right(is_vertical_font):
         for j, text in enumerate([column] if is_vertical_font else column):
             canvas.drawString(500 - 20 * i, 700 - 12 * j, text)
     canvas.save()
-    assert read_document("a.pdf", file.getvalue()).text.split() == columns
+    assert read_content("a.pdf", file.getvalue()).text.split() == columns
 
 
 @pytest.mark.parametrize(
@@ -188,7 +188,7 @@ def test_text_outside_the_visible_page_is_left_out():
     )
     file[0].set_cropbox(0, 0, 400, 700)
     file.save(data := io.BytesIO())
-    assert read_document("a.pdf", data.getvalue()).text == "shown\n"
+    assert read_content("a.pdf", data.getvalue()).text == "shown\n"
 
 
 def test_form_fields_and_typed_notes_stand_beside_their_labels():
@@ -207,10 +207,27 @@ def test_form_fields_and_typed_notes_stand_beside_their_labels():
     form.textfield(x=150, y=500, height=68, value="ring first\nuse gate 2", fieldFlags="multiline")
     canvas.showPage()
     canvas.save()
-    document = read_document("a.pdf", file.getvalue())
+    document = read_content("a.pdf", file.getvalue())
     assert document.text == (
         "Firm: Ardle Mills Ltd\nSize: Large\nKey:\nOld:\nDue: 令和8年7月21日\n"
         "Notes: ring first\nuse gate 2\n☒ Urgent ☐ Fragile\n"
     )
     (place,) = document.boxes(6, 21)
     assert 150 <= place["left"] < place["right"] <= 350 and 123 < place["top"] < 142
+
+
+def test_raised_digits_do_not_fuse_with_a_number():
+    canvas = Canvas(file := io.BytesIO())
+    text = canvas.beginText(70, 700)
+    for words, size, rise in [
+        ("Total $24", 12, 0),
+        ("95", 7, 4),
+        (" by the 18", 12, 0),
+        ("th", 7, 4),
+    ]:
+        text.setFont("Helvetica", size)
+        text.setRise(rise)
+        text.textOut(words)
+    canvas.drawText(text)
+    canvas.save()
+    assert read_content("a.pdf", file.getvalue()).text == "Total $24 95 by the 18th\n"

@@ -2,14 +2,17 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 from babel.core import get_global
 
 from .document import Document
 
+CLOSE = 0.1  # the probability from which a runner-up is weighed against a dictionary
 _KANJI, _KANA, _KATAKANA = "[\u4e00-\u9fff]", "[ぁ-ヺー]", "[ァ-ヺー]"
 # Shapes that only their neighbours tell apart.
 _JAPANESE_TWINS = [
@@ -38,11 +41,41 @@ def in_language(document: Document, lang: str | None) -> Document:
                 characters[index] = character
                 codes[0], chances[0] = ord(character), chances[: rank + 1].sum()
                 break
-    for pattern, twin in _JAPANESE_TWINS if script == "Jpan" else ():
-        for match in re.finditer(pattern, "".join(characters)):
-            if guesses[match.start(), 0, 0]:
-                characters[match.start()], guesses[match.start(), 0, 0] = twin, ord(twin)
+    if script == "Jpan":
+        for find_mends in (_dictionary_words, _twins):
+            for index, character in find_mends("".join(characters), guesses):
+                characters[index], guesses[index, 0, 0] = character, ord(character)
     return replace(document, text="".join(characters), guesses=guesses)
+
+
+def _twins(text: str, guesses: np.ndarray) -> Iterator[tuple[int, str]]:
+    for pattern, twin in _JAPANESE_TWINS:
+        yield from (
+            (m.start(), twin) for m in re.finditer(pattern, text) if guesses[m.start(), 0, 0]
+        )
+
+
+def _dictionary_words(text: str, guesses: np.ndarray) -> Iterator[tuple[int, str]]:
+    """A close runner-up wins if it makes fewer words, or known ones: 購入 for 購人."""
+    tokenizer = _dictionary().create()
+
+    def count_words(phrase: str) -> int:
+        return sum(1 + word.is_oov() for word in tokenizer.tokenize(phrase))
+
+    for index in np.flatnonzero(guesses[:, 1, 1] > CLOSE).tolist():
+        other = chr(int(guesses[index, 0, 1]))
+        if re.fullmatch(f"({_KANJI}|{_KANA}){{2}}", text[index] + other):
+            before, after = text[max(0, index - 6) : index], text[index + 1 : index + 7]
+            ours, theirs = (count_words(before + x + after) for x in (text[index], other))
+            if theirs < ours and _is_written(other, "Jpan"):
+                yield index, other
+
+
+@cache
+def _dictionary() -> Any:
+    from sudachipy import Dictionary
+
+    return Dictionary()
 
 
 @cache

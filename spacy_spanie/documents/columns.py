@@ -11,7 +11,7 @@ from itertools import pairwise
 from statistics import median
 
 from .lines import Line, Row, usual_height
-from .rows import NUMBERING, TIGHT, in_rows, is_label, with_whole_cells
+from .rows import LABELLED, NUMBERING, TIGHT, in_rows, is_label, with_whole_cells
 
 MIN_GUTTER = 0.6
 PROSE_WIDTH = 9  # a column of prose is at least this wide
@@ -20,7 +20,6 @@ PROSE_GAP, BLOCK_GAP = 3.0, 1.3  # a taller blank across both sides ends them
 MAX_PIECES = 5  # a row with more is a table's, and starts no columns
 MAX_DEPTH = 8
 _NUMBERING = re.compile(rf"^(?:{NUMBERING.pattern})(?=\D+$)")
-_LABELLED = re.compile(r"[^\W\d][^:：\d]{0,25}[:：](?!//)")
 
 Ranks = Mapping[Line, int]  # the order in which a PDF draws its pieces; empty for a scan
 
@@ -110,6 +109,8 @@ def are_apart(left: list[Row], right: list[Row], ranks: Ranks, only_prose: bool 
     pairs = [(a, b) for a, b in nearest if abs(b.middle - a.middle) < height]
     if not pairs:
         return False
+    if any(len(row) > 1 and _share_of_digits(row[-1]) == 1 for row in left):
+        return False  # the gutter runs on through a table of figures
     heading = ends[0] if is_label(ends[0]) and not is_label(ends[1]) else None
     bound = sum(a is not heading and _belong_together(a, b) for a, b in pairs) / len(pairs)
     if not only_prose and pairs[0] == (heading, starts[0]) and is_label(starts[0]):
@@ -125,7 +126,7 @@ def are_apart(left: list[Row], right: list[Row], ranks: Ranks, only_prose: bool 
         return False
     if len(pairs) < 3:
         return False
-    if sum(bool(_LABELLED.match(b.text)) for b in starts) > len(starts) / 2:
+    if sum(bool(LABELLED.match(b.text)) for b in starts) > len(starts) / 2:
         return True  # the right side has labels of its own
     offsets = [(b.middle - a.middle) / height for a, b in pairs]
     usual = median(offsets)
@@ -147,9 +148,9 @@ def _belong_together(left: Line, right: Line) -> bool:
     """A label and its value, or a figure and what it counts."""
     if right.text.startswith((":", "：")):
         return True
-    if _LABELLED.match(right.text):
+    if LABELLED.match(right.text):
         return False
-    if _LABELLED.match(left.text) and not is_label(left):
+    if LABELLED.match(left.text) and not is_label(left):
         return _share_of_digits(right) > 0.7
     less, more = sorted((_share_of_digits(left), _share_of_digits(right)))
     return is_label(left) or more > 0.7 or (less == 0 and more >= 0.4)

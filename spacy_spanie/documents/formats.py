@@ -32,7 +32,7 @@ READERS: dict[str, Callable[[bytes], Document]] = {
 }
 
 
-def read_document(name: str, data: bytes) -> Document:
+def read_content(name: str, data: bytes) -> Document:
     """Read a file's bytes by its name's extension, in this process."""
     suffix = PurePath(name).suffix.lower()
     if suffix not in READERS:

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-
 from typing import TypeAlias
 
 from lxml import etree

@@ -14,6 +14,7 @@ LEVEL = 0.6  # of a line's height: middles that are nearer than this may share a
 TIGHT = 0.8  # of a line's height: the widest gap between the lines of one cell
 MAX_CELL_LINES = 30
 NUMBERING = re.compile(r"[(（]?\s?(?:(?:\d{1,2}\.)*\d{1,2}|\w)\s?(?:[.)）．]|\s|$)|[•・※①-⑳]")
+LABELLED = re.compile(r"[^\W\d][^:：\d]{0,25}[:：](?!//)")
 _BLANK = re.compile(r"[_＿…]|\.\.|(?<=\.)\.")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 
@@ -99,7 +100,7 @@ def _continue_cells(cells: list[list[Line]], row: Row, is_close: bool) -> bool:
 
 def _wraps(line: Line, below: Line, limit: float, is_close: bool) -> bool:
     """Whether `below` goes on where `line` stops, in a cell that ends before `limit`."""
-    if is_label(line) or is_label(below) or NUMBERING.match(below.text):
+    if is_label(line) or LABELLED.match(below.text) or NUMBERING.match(below.text):
         return False
     if abs(below.left - line.left) > line.height or line.right - line.left < 4 * line.height:
         return False
@@ -173,7 +174,9 @@ def _touch(last: Line, piece: Line) -> bool:
     gap = (piece.left - last.right) / max(last.height, 1e-6)
     if _IS_UNSPACED(last.text[-1]) and _IS_UNSPACED(piece.text):
         return gap < 0.4
-    return last.guesses is None and 1 in (len(last.text), len(piece.text)) and abs(gap) < 0.1
+    is_letter = last.guesses is None and 1 in (len(last.text), len(piece.text))
+    is_raised = last.bottom - piece.bottom > 0.25 * last.height
+    return is_letter and abs(gap) < 0.1 and not is_raised
 
 
 def _with_blanks_filled(row: Row) -> Row:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from ..errors import SpanieError
 from ..text import decode
-from . import formats, limits
+from . import limits
 from .alphabet import in_language
 from .document import Document
+from .formats import checked, read_content
 from .sandbox import Sandbox
 
 PLAIN = (".txt", ".md")  # no library parses these, so they need no sandbox
@@ -29,10 +30,10 @@ class Source:
         if isinstance(self.content, SpanieError):
             raise self.content
         if isinstance(self.content, str):
-            return formats.checked(Document(self.content))
+            return checked(Document(self.content))
         if self.name.lower().endswith(PLAIN):
-            return formats.read_document(self.name, self.read_bytes())
-        return in_language(sandbox.run(formats.read_document, self.name, self.read_bytes()), lang)
+            return read_content(self.name, self.read_bytes())
+        return in_language(sandbox.run(read_content, self.name, self.read_bytes()), lang)
 
     def read_bytes(self) -> bytes:
         if isinstance(self.content, bytes):

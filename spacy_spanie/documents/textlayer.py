@@ -110,7 +110,19 @@ def text_lines(layer: pypdfium2.PdfTextPage, sheet: Sheet) -> list[Line]:
         across, down = steps[len(steps) // 2].tolist()
         is_level = abs(across) >= abs(down)
         sheet.quarters = (0 if across >= 0 else 2) if is_level else (3 if down > 0 else 1)
-    return sheet.lines(codes, shares)
+    return sheet.lines(_with_raised_digits_apart(codes, turn(shares, sheet.quarters)), shares)
+
+
+def _with_raised_digits_apart(codes: np.ndarray, upright: np.ndarray) -> np.ndarray:
+    """A space goes between a number and its raised cents, or the number of a footnote."""
+    heights = upright[:, 3] - upright[:, 1]
+    is_raised = upright[:-1, 3] - upright[1:, 3] > 0.25 * heights[:-1]
+    raised = np.flatnonzero(is_raised & (heights[1:] < 0.85 * heights[:-1])) + 1
+    if not len(raised):
+        return codes
+    indices = np.flatnonzero(is_ink(codes))[raised].tolist()
+    fused = [i for i in indices if (chr(codes[i - 1]) + chr(codes[i])).isdigit()]
+    return np.insert(codes, fused, ord(" ")) if fused else codes
 
 
 def _characters(layer: pypdfium2.PdfTextPage) -> tuple[np.ndarray, np.ndarray]:
