@@ -29,7 +29,7 @@ TEXT = "Ardle Mills Limited\nDate: 14 May 2027\nTOTAL 86.40\n"
 @pytest.fixture(autouse=True)
 def small_pages(monkeypatch):
     monkeypatch.setattr(ocr, "DETECTED_PIXELS", 150_000)
-    monkeypatch.setattr(pdf, "SCAN_PIXELS", 700)
+    monkeypatch.setattr(pdf, "SCAN_PIXELS", 250_000)
 
 
 def receipt(only=None):
@@ -74,6 +74,20 @@ def test_a_turned_page_reads_in_rows_with_boxes_on_its_ink(angle):
     assert (document.text, document.recognised) == (TEXT, [1])
     assert total_box(document) == pytest.approx([1, *ink_box(turned(receipt("86.40")))], abs=10)
     assert document.certainty(0, len(TEXT)) == 1
+
+
+def test_a_ruled_row_starts_with_its_centred_label():
+    image = Image.new("L", (600, 280), 255)
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(24)
+    for i, text in enumerate(["Paper", "North depot", "Dock Street", "Frome", "Monday"]):
+        draw.text((220, 30 + 44 * i), text, font=font)
+    for y, text in ((30, "Title"), (118, "Place"), (206, "Day")):
+        draw.text((30, y), text, font=font)
+    for y in (22, 66, 198, 242):
+        draw.line((20, y, 580, y))
+    data = saved(image.rotate(181, Image.Resampling.BICUBIC, fillcolor=255))
+    text = "Title Paper\nPlace\nNorth depot\nDock Street\nFrome\nDay Monday\n"
+    assert read_content("a.png", data).text == text
 
 
 def test_a_photo_is_read_and_drawn_as_its_exif_turns_it():

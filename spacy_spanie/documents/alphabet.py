@@ -17,11 +17,12 @@ _KANJI, _KANA, _KATAKANA = "[\u4e00-\u9fff]", "[ぁ-ヺー]", "[ァ-ヺー]"
 # Shapes that only their neighbours tell apart.
 _JAPANESE_TWINS = [
     ("[·•]", "・"),
+    ("ヘ(?=[のはと、])", "へ"),
     (f"(?<={_KATAKANA})/(?={_KATAKANA})", "ノ"),
     (f"(?<!{_KATAKANA})ニ(?={_KANJI})|(?<={_KANJI})ニ(?!{_KATAKANA})", "二"),
     (f"(?<={_KANJI})ロ(?!{_KATAKANA})", "口"),
     (rf"(?<!{_KANA})(?<![\dA-Za-z\n])ー(?={_KANJI})", "一"),
-    (r"(?<![A-Za-z])[Tテ干亍](?= ?\d{3}[-－−]\d{4}(?![\d-]))", "〒"),
+    (r"(?<![A-Za-z])[TFテ干亍](?= ?\d{3}[-－−]\d{4}(?![\d-]))", "〒"),
 ]
 
 

@@ -5,11 +5,13 @@ import json
 import os
 import tempfile
 import zipfile
+import zlib
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -60,7 +62,7 @@ def _read(path: Path, sandbox: Sandbox, cache: Path | None) -> Document:
     if cache is None:
         return source.read(sandbox)
     entry = cache / f"{hashlib.sha256(data).hexdigest()}{path.suffix.lower()}.{READER_VERSION}.npz"
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error):
         return _load(entry)
     document = source.read(sandbox)
     with suppress(OSError):  # on a full or read-only disk, the file is only read again
@@ -75,10 +77,10 @@ def _load(entry: Path) -> Document:
 
 
 def _save(entry: Path, document: Document) -> None:
-    arrays = {key: value for key, value in vars(document).items() if isinstance(value, np.ndarray)}
+    arrays: dict[str, Any] = {k: v for k, v in vars(document).items() if isinstance(v, np.ndarray)}
     rest = {key: value for key, value in vars(document).items() if key not in arrays}
     arrays["json"] = np.frombuffer(json.dumps(rest).encode(), np.uint8)
     entry.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=entry.parent) as folder:
-        np.savez_compressed(draft := Path(folder, entry.name), allow_pickle=False, **arrays)
+        np.savez_compressed(draft := Path(folder, entry.name), **arrays)
         draft.replace(entry)

@@ -37,7 +37,7 @@ SUPERSETS = {
     "utf-16": "utf-8",  # or its declaration could not have been read
 }
 _DECLARATION = re.compile(r"(?<![\w-])(display|visibility|text-decoration)(?:-line)?\s*:([^;!]*)")
-_RULE = re.compile(r"@[^{};]*(?:;|\{(?:[^{}]|\{[^{}]*\})*+\})|([^{}@]++)\{([^{}]*+)\}|[^{}@]++")
+_RULE = re.compile(r"@[^{};@]*+(?:;|\{(?:[^{}]|\{[^{}]*\})*+\})|([^{}@]++)\{([^{}]*+)\}|[^{}@]++")
 
 
 def read_html(data: bytes) -> Document:

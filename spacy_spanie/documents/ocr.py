@@ -18,7 +18,8 @@ from PIL import Image
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
 
 from .document import N_GUESSES
-from .lines import Line
+from .lines import Line, usual_height
+from .order import in_ruled_order
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
 DETECTED_PIXELS = 1_100_000  # lines are found on a smaller copy of the page
@@ -27,6 +28,7 @@ STRIP_HEIGHT = 48  # the recogniser's
 MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
 MIN_CONFIDENCE = 0.5  # a line below it is a smudge or a picture
 MARGIN = 0.15  # of a line's height, which the detector adds above and below
+MIN_RULE = 6  # of its height: a shorter stroke is no table's
 WIDE_STEP = 1.15  # of its height: characters that are further apart have a space between them
 # The recogniser mixes the widths of digits and letters, even within a number.
 _NARROW = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
@@ -48,7 +50,7 @@ class Reading(NamedTuple):
 
 
 def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> list[Line] | None:
-    """The lines of a page, whose places are on a page of `size`. None if it is illegible."""
+    """Its lines in reading order, with places on a page of `size`. None if it is illegible."""
     pixels = np.ascontiguousarray(np.asarray(image.convert("RGB"))[:, :, ::-1])
     quads = _detect(pixels)
     if not len(quads):
@@ -77,7 +79,27 @@ def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> lis
         lines.append(
             Line(text, places, left, top + margin, right, bottom - margin, reading.guesses)
         )
-    return lines or None
+    if not lines:
+        return None
+    level = np.column_stack([straighten.T, -origin]) / extent
+    return in_ruled_order(lines, _rules(pixels, level, usual_height(lines)))
+
+
+def _rules(pixels: np.ndarray, level: np.ndarray, line_height: float) -> list[float]:
+    """The heights of a table's ruled lines. `level` maps pixels to the edges of a `Line`."""
+    scale = min(max(pixels.shape), 1500)
+    page = cv2.warpAffine(
+        cv2.erode(pixels[:, :, 1], np.ones((3, 3))),  # so that thin lines survive
+        level * scale,
+        (3 * scale // 2, scale),
+        borderValue=255,
+    )
+    is_dark = cv2.adaptiveThreshold(
+        page, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, 15, 30
+    )
+    length = max(1, round(MIN_RULE * line_height * scale))
+    is_rule = cv2.erode(is_dark, np.ones((1, length)), borderValue=0).max(axis=1)
+    return (np.flatnonzero(is_rule[1:] > is_rule[:-1]) / scale).tolist()
 
 
 @cache

@@ -1,5 +1,6 @@
 """A page's reading order. A PDF's order of drawing is trusted as far as it makes sense."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 
@@ -15,6 +16,35 @@ def by_position(pieces: list[Line], is_drawn: bool = False) -> list[Line]:
     ranks = {piece: rank for rank, piece in enumerate(pieces)} if is_drawn else {}
     rows = arranged(pieces, ranks) if 0 < len(pieces) <= MAX_ARRANGED else in_rows(pieces)
     return [as_line(row) for row in rows]
+
+
+def in_ruled_order(pieces: list[Line], rules: list[float]) -> list[Line]:
+    """A scan's lines. Between two rules, a label that is centred beside a cell comes first."""
+    pieces = sorted(pieces, key=lambda piece: piece.middle)
+    ordered: list[Line] = []
+    waiting: list[Line] = []
+    for index, group in groupby(pieces, key=lambda piece: bisect(rules, piece.middle)):
+        slab = list(group)
+        label = _centred_label(slab) if 0 < index < len(rules) else []
+        if label:
+            cell = [piece for piece in slab if piece not in label]
+            ordered += by_position(waiting) + by_position(label) + by_position(cell)
+        waiting = [] if label else waiting + slab
+    return ordered + by_position(waiting)
+
+
+def _centred_label(slab: list[Line]) -> list[Line]:
+    label: list[Line] = []
+    for piece in sorted(slab, key=lambda piece: piece.left):
+        is_spaced_out = len(piece.text) == 1  # 件　名
+        if label and not is_spaced_out and piece.left > max(x.right for x in label):
+            break
+        label.append(piece)
+    rows = in_rows(label)
+    top, bottom = rows[0][0].middle - slab[0].middle, slab[-1].middle - rows[-1][0].middle
+    height = usual_height(slab)
+    is_centred = min(top, bottom) > height / 3 and abs(top - bottom) < height
+    return label if is_centred and len(rows) <= 4 else []
 
 
 def in_reading_order(lines: list[Line]) -> list[Line]:

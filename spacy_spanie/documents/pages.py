@@ -1,5 +1,6 @@
 """Gathering the pages of a PDF or an image file into a document."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,10 +12,9 @@ from .document import Document
 from .hyphens import with_whole_words
 from .layout import body_lines
 from .lines import Line, joined
-from .order import by_position
 from .sandbox import restart_clock
 
-RECOGNISED_PIXELS = 12_000_000  # a larger image is reduced first
+MAX_AREA, MAX_SIDE = 16_000_000, 16_000  # pixels; a larger image is reduced first
 
 
 @dataclass
@@ -32,15 +32,11 @@ class Pages:
     def add_scan(self, image: Image.Image, size: tuple[float, float], own: list[Line]) -> None:
         """The page keeps its `own` text, which is exact, unless OCR finds clearly more."""
         restart_clock()
-        from .ocr import recognise
-
-        if (excess := image.width * image.height / RECOGNISED_PIXELS) > 1:
-            image = image.reduce(int(np.ceil(excess**0.5)))
         number = len(self.lines) + 1
-        lines = recognise(image, number, size)
+        lines = _recognised(image, number, size)
         if lines and _count_ink(lines) > 1.2 * _count_ink(own):
             self.recognised.append(number)
-            own = by_position(lines)
+            own = lines
         elif lines is None:
             self.unread.append(number)
         self.add(own)
@@ -54,6 +50,15 @@ class Pages:
         return Document(
             whole.text, warnings, whole.places, self.recognised, self.unread, whole.guesses
         )
+
+
+def _recognised(image: Image.Image, number: int, size: tuple[float, float]) -> list[Line] | None:
+    if image.getcolors(1):  # a blank page
+        return []
+    from .ocr import recognise
+
+    excess = max((image.width * image.height / MAX_AREA) ** 0.5, max(image.size) / MAX_SIDE)
+    return recognise(image.reduce(math.ceil(excess)), number, size)
 
 
 def _count_ink(lines: list[Line]) -> int:

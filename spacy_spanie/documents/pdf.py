@@ -17,10 +17,10 @@ from .layout import NUMBER_MARGIN
 from .lines import Line
 from .order import in_reading_order
 from .pages import Pages
-from .textlayer import Sheet, is_gibberish, text_lines
+from .textlayer import Sheet, text_lines
 
 IMAGE_PIXELS = 1300  # along a page's longer side, for the eye
-SCAN_PIXELS = 2340  # and for OCR: A4 at 200 dpi
+SCAN_PIXELS = 3_870_000  # in all, for OCR: A4 at 200 dpi
 MAX_STAMP = 200  # characters, outside the top and bottom margins
 MIN_SCAN_AREA = 0.2  # of the page; a logo is smaller
 MIN_OUTLINES = 30  # shapes, on a page whose letters are drawn as such
@@ -53,12 +53,11 @@ def read_pdf(data: bytes) -> Document:
 def _read_page(page: pypdfium2.PdfPage, sheet: Sheet, pages: Pages) -> None:
     with closing(page.get_textpage()) as layer:
         limits.check(layer.count_chars(), limits.MAX_CHARACTERS, "characters")
-        is_unmapped = is_gibberish(layer)
-        lines = [] if is_unmapped else text_lines(layer, sheet)
-    needs_ocr = is_unmapped or _is_scan(page, lines)
-    lines = in_reading_order([*lines, *typed_lines(page, sheet)])
-    if needs_ocr:
-        pages.add_scan(_drawn(page, SCAN_PIXELS), sheet.size, [] if is_unmapped else lines)
+        own = text_lines(layer, sheet)
+    lines = [] if own is None else in_reading_order([*own, *typed_lines(page, sheet)])
+    if own is None or _is_scan(page, own):
+        longer_side = (SCAN_PIXELS * max(sheet.size) / min(sheet.size)) ** 0.5
+        pages.add_scan(_drawn(page, longer_side), sheet.size, lines)
     else:
         pages.add(lines)
 
@@ -104,7 +103,7 @@ def render_pages(data: bytes, numbers: list[int]) -> dict[int, tuple[float, floa
     return images
 
 
-def _drawn(page: pypdfium2.PdfPage, longer_side: int) -> Image.Image:
+def _drawn(page: pypdfium2.PdfPage, longer_side: float) -> Image.Image:
     return page.render(scale=longer_side / max(page.get_size())).to_pil()
 
 

@@ -51,13 +51,13 @@ class Sandbox:
         children.busy.add(child)
         try:
             result = self._ask(child, function, args)
+            children.busy.remove(child)  # fails if it was interrupted just after its reply
         except BaseException:
             _stop(child)
             if child not in children.busy:
                 raise Interrupted from None
-            raise
-        finally:
             children.busy.discard(child)
+            raise
         children.idle.append(child)
         if isinstance(result, SpanieError):
             raise result

@@ -12,7 +12,7 @@ from .lines import Line
 
 WIDE_GAP = 1.2  # of a line's height; what stands further apart may be in another column
 SAMPLED = 40  # characters of a page, to see whether its fonts say what they draw
-MAX_UNMAPPED = 0.15
+MAX_UNMAPPED = 5  # different glyphs
 
 # Some fonts map kanji to the radicals that look the same. NFKC knows only the Kangxi ones.
 _REPAIRS = {code: ord(fold(chr(code))) for code in range(0x2F00, 0x2FD6)} | str.maketrans(
@@ -87,17 +87,14 @@ def is_ink(codes: np.ndarray) -> np.ndarray:
     return _IS_INK.take(codes, mode="clip")
 
 
-def is_gibberish(layer: pypdfium2.PdfTextPage) -> bool:
-    """Whether its fonts lack a map from their glyphs to Unicode."""
-    count = layer.count_chars()
-    sample = range(0, count, count // SAMPLED + 1)
-    unmapped = sum(pdfium.FPDFText_HasUnicodeMapError(layer.raw, i) == 1 for i in sample)
-    return unmapped > MAX_UNMAPPED * len(sample)
+def text_lines(layer: pypdfium2.PdfTextPage, sheet: Sheet) -> list[Line] | None:
+    """Those in the visible area, as they were drawn, or None if they are gibberish.
 
-
-def text_lines(layer: pypdfium2.PdfTextPage, sheet: Sheet) -> list[Line]:
-    """Those in the visible area, as they were drawn. Tells `sheet` which way they run."""
+    Tells `sheet` which way they run.
+    """
     codes, indices = _characters(layer)
+    if _is_gibberish(layer, has_controls=len(indices) < layer.count_chars()):
+        return None
     ink = np.flatnonzero(is_ink(codes))
     shares = sheet.shares(_edges(layer, indices[ink].tolist()))
     if (is_outside := np.abs(shares[:, :2] + shares[:, 2:] - 1) > 1).any():
@@ -111,6 +108,18 @@ def text_lines(layer: pypdfium2.PdfTextPage, sheet: Sheet) -> list[Line]:
         is_level = abs(across) >= abs(down)
         sheet.quarters = (0 if across >= 0 else 2) if is_level else (3 if down > 0 else 1)
     return sheet.lines(_with_raised_digits_apart(codes, turn(shares, sheet.quarters)), shares)
+
+
+def _is_gibberish(layer: pypdfium2.PdfTextPage, has_controls: bool) -> bool:
+    """Whether a font that spells words, not just bullets, has no map from glyphs to Unicode."""
+
+    def unmapped(step: int) -> list[int]:
+        indices = range(0, layer.count_chars(), step)
+        return [i for i in indices if pdfium.FPDFText_HasUnicodeMapError(layer.raw, i) == 1]
+
+    if not has_controls and not unmapped(layer.count_chars() // SAMPLED + 1):
+        return False
+    return len({pdfium.FPDFText_GetUnicode(layer.raw, i) for i in unmapped(1)}) > MAX_UNMAPPED
 
 
 def _with_raised_digits_apart(codes: np.ndarray, upright: np.ndarray) -> np.ndarray:
