@@ -201,6 +201,7 @@ def guessed(text, others=None, chance=0.6):
         ("ja", "T380-0000 NT380-0000", None, "〒380-0000 NT380-0000"),
         ("ja", "電気の購人と法人", {"人": "入"}, "電気の購入と法人"),
         ("en", "Zoë：5 Н", {"：": ":", "Н": "H", "ë": "e"}, "Zoë:5 H"),
+        ("en", "Te1 0123, RM1.50", {"1": "l"}, "Tel 0123, RM1.50"),
         ("en", "to 東京", None, "to 東京"),
     ],
 )
@@ -208,6 +209,20 @@ def test_guesses_follow_the_language(lang, seen, others, text):
     document = guessed(seen, others)
     assert in_language(document, lang).text == text
     assert in_language(replace(document, guesses=0 * document.guesses), lang).text == seen
+
+
+@pytest.mark.parametrize(
+    ("seen", "middles", "text"),
+    [
+        ("8 058", [0, 0.35, 0.7, 1.4, 2.1], "8058"),
+        ("8 058", [0, 0.7, 1.4, 2.1, 2.8], "8 058"),
+        ("1 45", [0, 0.25, 0.5, 0.85], "1 45"),
+        ("件名電気", [0, 0.7, 2.1, 2.8], "件名 電気"),
+    ],
+)
+def test_spaces_follow_the_distances_between_characters(seen, middles, text):
+    reading = ocr.Reading(guessed(seen).guesses, np.array(middles))
+    assert ocr._spaced(ocr._with_whole_numbers(reading, 1), ocr.WIDE_STEP).text == text
 
 
 def test_unsure_recognition_lowers_a_score():

@@ -13,10 +13,12 @@ from babel.core import get_global
 from .document import Document
 
 CLOSE = 0.1  # the probability from which a runner-up is weighed against a dictionary
+POSSIBLE = 0.002  # and from which it is weighed against the letters around it
 _KANJI, _KANA, _KATAKANA = "[\u4e00-\u9fff]", "[ぁ-ヺー]", "[ァ-ヺー]"
 # Shapes that only their neighbours tell apart.
 _JAPANESE_TWINS = [
     ("[·•]", "・"),
+    (r"(?<=\d)[一ー](?=\d)", "-"),
     ("ヘ(?=[のはと、])", "へ"),
     (f"(?<={_KATAKANA})/(?={_KATAKANA})", "ノ"),
     (f"(?<!{_KATAKANA})ニ(?={_KANJI})|(?<={_KANJI})ニ(?!{_KATAKANA})", "二"),
@@ -42,11 +44,18 @@ def in_language(document: Document, lang: str | None) -> Document:
                 characters[index] = character
                 codes[0], chances[0] = ord(character), chances[: rank + 1].sum()
                 break
-    if script == "Jpan":
-        for find_mends in (_dictionary_words, _twins):
-            for index, character in find_mends("".join(characters), guesses):
-                characters[index], guesses[index, 0, 0] = character, ord(character)
+    for find_mends in [_letters, _dictionary_words, _twins] if script == "Jpan" else [_letters]:
+        for index, character in find_mends("".join(characters), guesses):
+            characters[index], guesses[index, 0, 0] = character, ord(character)
     return replace(document, text="".join(characters), guesses=guesses)
+
+
+def _letters(text: str, guesses: np.ndarray) -> Iterator[tuple[int, str]]:
+    """A lone 1 or 0 in a word is its runner-up, if that is a letter: Tel for Te1."""
+    for match in re.finditer(r"(?<=[A-Za-z]{2})[01](?!\d|[.,/-]\d)", text):
+        code, chance = guesses[match.start(), :, 1]
+        if chance > POSSIBLE and chr(int(code)) in "lIoO":
+            yield match.start(), chr(int(code))
 
 
 def _twins(text: str, guesses: np.ndarray) -> Iterator[tuple[int, str]]:

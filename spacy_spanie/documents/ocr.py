@@ -4,6 +4,7 @@ The models are opened from its wheel by name, since its own loader downloads wha
 """
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -216,7 +217,19 @@ def _read(strip: np.ndarray) -> Reading:
     # Mistaking a letter's case or width is no doubt about the letter.
     letters = np.char.lower(guesses[:, 0].astype(np.uint32).view("U1"))
     guesses[:, 1, 0] = np.minimum(1, (guesses[:, 1] * (letters == letters[:, :1])).sum(axis=1))
-    return _spaced(Reading(guesses, middles), WIDE_STEP * STRIP_HEIGHT / strip.shape[1])
+    height = STRIP_HEIGHT / strip.shape[1]
+    return _spaced(_with_whole_numbers(Reading(guesses, middles), height), WIDE_STEP * height)
+
+
+def _with_whole_numbers(reading: Reading, height: float) -> Reading:
+    """Without the spaces that the recogniser sees between some of a line's full-width digits."""
+    text, middles = reading.text, reading.middles
+    pairs = [match.start() for match in re.finditer(r"\d(?=\d)", text)]
+    if not pairs or (pitch := np.median(np.diff(middles)[pairs])) < height / 2:
+        return reading
+    spaces = (match.start() for match in re.finditer(r"(?<=[\d-])(?<![A-Za-z].) (?=[\d-])", text))
+    false = [i for i in spaces if middles[i + 1] - middles[i - 1] < 1.3 * pitch]
+    return Reading(np.delete(reading.guesses, false, axis=0), np.delete(middles, false))
 
 
 def _spaced(reading: Reading, wide_step: float) -> Reading:
