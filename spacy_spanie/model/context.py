@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 
 Lengths = list[int] | None  # of the passages that lie end to end; None for a single one
+MAX_PACKED = 200  # words: on a CPU, a packed batch's backward pass grows with their square
 
 
 @registry.misc("spacy_spanie.BiLSTM.v1")
@@ -61,6 +62,8 @@ class BiLSTM(nn.Module):
         for i, layer in enumerate(self.layers):
             if lengths is None:
                 output = layer(vectors[:, None])[0][:, 0]
+            elif max(lengths) > MAX_PACKED:
+                output = torch.cat([layer(own[:, None])[0][:, 0] for own in vectors.split(lengths)])
             else:
                 packed = pack_sequence(list(vectors.split(lengths)), enforce_sorted=False)
                 output = torch.cat(unpack_sequence(layer(packed)[0]))
