@@ -18,6 +18,7 @@ from spacy_spanie import SpanieError, render
 from spacy_spanie.annotations import mentions, scored_mentions, text_of
 from spacy_spanie.model.architecture import network_of
 from spacy_spanie.model.encoder import transformer_of
+from spacy_spanie.schema import Field, Schema
 
 from . import toy
 
@@ -240,3 +241,21 @@ def test_a_lone_surrogate_is_a_clear_error(nlp):
 def test_displacy_shows_every_field_as_text(nlp):
     html = render(nlp("<img src=x>\n" + TEXTS[0]), jupyter=False)
     assert "<img" not in html and all(key in html for key in KEYS[:-1])
+
+
+def test_adding_a_label_keeps_the_schemas_settings(encoder):
+    pipe = toy.pipeline(encoder).get_pipe("spanie_ner")
+    pipe._set_schema(Schema((Field("a"),), "DMY", currency="EUR"))
+    assert pipe.add_label("b") == 1
+    assert pipe.schema == Schema((Field("a"), Field("b")), "DMY", currency="EUR")
+
+
+def test_a_registered_decoder_owns_its_settings(nlp, model):
+    def with_decoder(name, **settings):
+        decoder = {"@misc": f"spacy_spanie.{name}Decoder.v1", **settings}
+        return spacy.load(model, config={"components": {"spanie_ner": {"decoder": decoder}}})
+
+    assert found(with_decoder("Weighed")(TEXTS[0])) == found(nlp(TEXTS[0]))
+    assert len(with_decoder("Weighed", floor=1.0)(TEXTS[0]).spans["phone"]) == 1
+    with pytest.raises(SpanieError, match="needs a `places` head"):
+        with_decoder("Value")(TEXTS[0])

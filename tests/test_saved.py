@@ -5,18 +5,23 @@ and `expected.json`: the spans, scores and records that it gave when it was save
 saved by commit 8611df5, with a corpus and a project. Never remake these files.
 """
 
+import hashlib
 import json
 import os
 import shlex
 import tarfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 import spacy
+import srsly
 from weasel.util import load_project_config
 
-from spacy_spanie import Extractor
+from spacy_spanie import Extractor, SpanieError
 from spacy_spanie.annotations import scored_mentions
+from spacy_spanie.pipeline import component, field_screen, screen, tokenizer
+from spacy_spanie.pipeline.factory import DEFAULTS
 
 ARCHIVES = sorted((Path(__file__).parent / "saved").glob("format-*.tar.xz"))
 
@@ -96,3 +101,30 @@ def test_the_models_in_a_folder_that_the_caller_names(tmp_path):
         if entry and entry["values"] == ["2020-05-02"] and entry["spans"][0]["text"][0] == "和":
             entry["values"] = ["2026-05-02"]
     assert_holds(expected, named)
+
+
+def test_the_pipes_defaults_are_those_of_format_1():
+    """They are merged into every saved config, and into every config that leaves them out."""
+    digest = hashlib.sha256(json.dumps(DEFAULTS, sort_keys=True).encode()).hexdigest()
+    assert digest[:16] == "d6de989e145ba432"
+
+
+def test_the_settings_of_new_models_do_not_reach_a_saved_one(saved, expected, monkeypatch):
+    for module in (screen, field_screen):
+        monkeypatch.setattr(module, "HASH_BITS", 12)
+    monkeypatch.setattr(component, "PASSAGE_WORDS", 100)
+    records = map(Extractor(saved / "model").extract_text, expected["texts"])
+    assert_holds(expected["records"], list(records))
+
+
+def test_a_model_records_its_dictionary_and_tells_of_another(model, monkeypatch):
+    used = version("sudachidict-core")
+    assert json.loads((model / "tokenizer").read_text()) == {"sudachidict-core": used}
+    monkeypatch.setattr(tokenizer, "version", lambda _: "20990101")
+    with pytest.warns(UserWarning, match=f"sudachidict-core=={used}"):
+        spacy.load(model)
+
+
+def test_a_later_format_is_refused(nlp):
+    with pytest.raises(SpanieError, match="newer"):
+        nlp.get_pipe("spanie_ner").from_bytes(srsly.msgpack_dumps({"cfg": b'{"format": 99}'}))

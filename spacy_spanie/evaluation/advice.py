@@ -21,7 +21,7 @@ def advise(summary: dict[str, Any]) -> list[str]:
         score = f_score(right, given, wanted)
         verdict = "good" if score >= GOOD else "fair" if score >= FAIR else "weak"
         line = f"{key}: {verdict}. Found {right} of {wanted} values, and {given - right} wrong."
-        lines.append(line + f" {unplaced} were not in the text." * bool(unplaced))
+        lines.append(line + f" {unplaced} not in the text." * bool(unplaced))
         if (
             1 - f_score(right, max(right, given - unplaced), max(right, wanted - unplaced))
             > WORTH_MORE

@@ -13,12 +13,11 @@ class Dropout(nn.Module):
         self.rate = 0.0
         self._rng = np.random.default_rng(int(torch.randint(2**31, ())))
 
-    def forward(self, vectors: Tensor, *, whole_rows: bool = False) -> Tensor:
+    def forward(self, vectors: Tensor) -> Tensor:
         dropped = min(round(256 * self.rate), 255)
         if not (self.training and dropped):
             return vectors
-        shape = (len(vectors), 1) if whole_rows else tuple(vectors.shape)
-        draws = self._rng.bit_generator.random_raw(int(np.prod(shape)) // 8 + 1).view(np.uint8)
-        kept = draws[: np.prod(shape)].reshape(shape) >= dropped
+        draws = self._rng.bit_generator.random_raw(vectors.numel() // 8 + 1).view(np.uint8)
+        kept = draws[: vectors.numel()].reshape(vectors.shape) >= dropped
         mask = np.multiply(kept, 256 / (256 - dropped), dtype=np.float32)
         return vectors * torch.from_numpy(mask).to(vectors.device)

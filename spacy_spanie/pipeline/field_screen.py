@@ -20,6 +20,7 @@ POWER = 3  # a few telling n-grams outweigh many vague ones
 NEIGHBOUR_SHARE = 0.5  # of a segment's score, which the segments beside it get
 N_DISTANCES = 10  # from either end of the text, doubling
 POSITION_POWER = 0.25
+USUAL_SHARE = 0.7  # of the median answer's score
 FEW_DOCUMENTS = 10  # with this many, the budget is doubled
 
 
@@ -46,7 +47,7 @@ class Sheaf(NamedTuple):
 class FieldScreen(Screen):
     """The fields take turns at their best segments until a budget of characters is spent.
 
-    A field of many values also keeps every segment that looks as good as its usual answer.
+    A field of many values also keeps every segment that looks nearly as good as its usual answer.
     An n-gram's weight is the share of its segments that held an answer. Those are mere counts,
     so each training text is screened exactly as if it had been left out.
     """
@@ -105,7 +106,7 @@ class FieldScreen(Screen):
         is_answer, usual = np.vstack(targets) >= 0.5, np.full(scores.shape[1], np.inf, "f")
         for i, field in enumerate(schema.fields):
             if field.many and is_answer[:, i].any():
-                usual[i] = np.median(scores[is_answer[:, i], i])
+                usual[i] = USUAL_SHARE * np.median(scores[is_answer[:, i], i])
         lengths = [s.segments.lengths @ (t >= 0.5) for s, t in zip(sheaves, targets, strict=True)]
         wanted = 2 * np.percentile(lengths, 75, axis=0)[: len(schema.fields)]
         budget = max(self.min_chars, np.maximum(wanted, self.chars_a_field).sum())

@@ -12,7 +12,7 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST
 from spacy.training.loop import train as run_training
 from spacy.util import fix_random_seed, load_model_from_config
-from thinc.api import Config, require_cpu
+from thinc.api import Adam, Config, require_cpu
 
 from ..corpus.reader import create_reader
 from ..errors import SpanieError
@@ -102,7 +102,8 @@ def _initialize(config: Config, earlier: Language | None, gpu_id: int) -> Langua
     nlp = load_model_from_config(config, auto_fill=True)
     fix_random_seed(nlp.config.interpolate()["training"]["seed"])
     carry_encoder(old, pipe := _spanie_ner(nlp))
-    nlp.initialize(lambda: create_reader(Path(config["paths"]["train"]))(nlp))
+    # Without an optimizer, it would build one from a config whose references are not filled in.
+    nlp.initialize(lambda: create_reader(Path(config["paths"]["train"]))(nlp), sgd=Adam())
     carry_heads(old, pipe)
     return nlp
 
