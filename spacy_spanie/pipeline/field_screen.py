@@ -95,7 +95,7 @@ class FieldScreen(Screen):
         for text, sheaf, target in zip(texts, sheaves, targets, strict=True):
             own_hits, own_seen = _counts(sheaf, target)
             others = (hits[sheaf.hashes] - own_hits) / (seen[sheaf.hashes] - own_seen + PRIOR_COUNT)
-            self._left_out[crc32(text.encode())] = self._scores(sheaf, others.clip(0))
+            self._left_out[crc32(text.encode())] = _scores(sheaf, others.clip(0))
         self.arrays |= self._limits(list(texts), sheaves, targets, schema)
 
     def _limits(
@@ -117,13 +117,13 @@ class FieldScreen(Screen):
         if not (self.enabled and arrays and len(text.strip()) > arrays["budget"][0]):
             return None
         shape = len(arrays["rows"]) - 1, len(arrays["usual"])
-        if answers is not None and (digest := crc32(text.encode())) in self._left_out:
-            segments, scores = self.split(text, shape[0]), self._left_out[digest]
-        else:
-            sheaf = self._sheaf(text, shape[0])
+        segments = (sheaf := self._sheaf(text, shape[0])).segments
+        scores = None if answers is None else self._left_out.get(crc32(text.encode()))
+        if scores is None:
             weights = csr_array((arrays["weights"], arrays["columns"], arrays["rows"]), shape)
-            segments, scores = sheaf.segments, self._scores(sheaf, weights[sheaf.hashes].toarray())
-        ranks = np.argsort(np.argsort(-scores, axis=0, kind="stable"), axis=0)
+            scores = _scores(sheaf, weights[sheaf.hashes].toarray())
+        placed = scores * arrays["position"][[[0], [1]], sheaf.distances].prod(axis=0)
+        ranks = np.argsort(np.argsort(-placed, axis=0, kind="stable"), axis=0)
         order = np.argsort(ranks.min(axis=1), kind="stable")
         kept: Bools = (scores > arrays["usual"]).any(axis=1) | segments.touching(answers or ())
         kept[order[np.cumsum(segments.lengths[order]) <= arrays["budget"][0]]] = True
@@ -143,13 +143,14 @@ class FieldScreen(Screen):
         distances = np.frexp(np.stack([starts, len(text) - ends]) // 100)[1]
         return Sheaf(segments, hashes, has, np.minimum(distances, N_DISTANCES - 1).astype(np.int64))
 
-    def _scores(self, sheaf: Sheaf, weights: Floats) -> Floats:
-        """(n_segments, n_columns), from the weights of the text's n-grams."""
-        own = (sheaf.has @ weights**POWER) ** (1 / POWER) + 1e-3
-        scores = own.copy()
-        scores[1:] = np.maximum(scores[1:], NEIGHBOUR_SHARE * own[:-1])
-        scores[:-1] = np.maximum(scores[:-1], NEIGHBOUR_SHARE * own[1:])
-        return scores * self.arrays["position"][[[0], [1]], sheaf.distances].prod(axis=0)
+
+def _scores(sheaf: Sheaf, weights: Floats) -> Floats:
+    """(n_segments, n_columns), from the weights of the text's n-grams."""
+    own = (sheaf.has @ weights**POWER) ** (1 / POWER) + 1e-3
+    scores = own.copy()
+    scores[1:] = np.maximum(scores[1:], NEIGHBOUR_SHARE * own[:-1])
+    scores[:-1] = np.maximum(scores[:-1], NEIGHBOUR_SHARE * own[1:])
+    return scores
 
 
 def _targets(segments: Segments, doc: Doc, schema: Schema) -> Floats:
