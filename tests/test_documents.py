@@ -6,6 +6,7 @@ import pypdfium2
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
+from reportlab.pdfbase import pdfmetrics, ttfonts
 from reportlab.pdfgen.canvas import Canvas
 
 from spacy_spanie.documents import limits
@@ -67,6 +68,22 @@ def test_utf8_is_never_read_as_another_encoding(text):
 
 def test_a_japanese_pdf_reads_as_it_was_written(pdf):
     assert read_content(pdf.name, pdf.read_bytes()).text == toy.notice(100, 16).text
+
+
+def test_radicals_become_kanji_and_wide_characters_keep_the_boxes_in_step():
+    """The font's Unicode map is edited, so that its letters stand for these characters."""
+    pdfmetrics.registerFont(ttfonts.TTFont("Mapped", "Vera.ttf", asciiReadable=True))
+    data = make_pdf(
+        [(70, 400, "XYZ"), (70, 300, "end")], initialFontName="Mapped", pageCompression=0
+    )
+    for letter, character in zip("XYZ", "⽅⻄𠮷", strict=True):
+        old = f"<{ord(letter):02X}> <{ord(letter):04X}>"
+        new = f"<{ord(letter):02X}> <{character.encode('utf-16-be').hex()}>"
+        data = data.replace(old.encode(), new.encode())
+    document = read_content("a.pdf", data)
+    assert document.text == "方西𠮷\nend\n"
+    (box,) = document.boxes(4, 7)
+    assert (box["left"], box["bottom"]) == pytest.approx((70, 542), abs=4)
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])

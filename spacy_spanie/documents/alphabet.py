@@ -12,8 +12,8 @@ from babel.core import get_global
 
 from .document import Document
 
+POSSIBLE = 0.002  # a guess that is less likely is no twin, so a foreign name stays
 CLOSE = 0.1  # the probability from which a runner-up is weighed against a dictionary
-POSSIBLE = 0.002  # and from which it is weighed against the letters around it
 _KANJI, _KANA, _KATAKANA = "[\u4e00-\u9fff]", "[ぁ-ヺー]", "[ァ-ヺー]"
 # Shapes that only their neighbours tell apart.
 _JAPANESE_TWINS = [
@@ -39,7 +39,7 @@ def in_language(document: Document, lang: str | None) -> Document:
             continue
         codes, chances = guesses[index]
         for rank, character in enumerate(map(chr, codes.astype(int))):
-            if character.strip() and _is_written(character, script):
+            if chances[rank] > POSSIBLE and character.strip() and _is_written(character, script):
                 # It takes the probability of the foreign twins that came before it.
                 characters[index] = character
                 codes[0], chances[0] = ord(character), chances[: rank + 1].sum()

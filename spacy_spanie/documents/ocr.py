@@ -71,14 +71,13 @@ def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> lis
         if reading.confidence < MIN_CONFIDENCE:
             continue
         boxes = _character_boxes(way, reading.middles) * np.tile(np.divide(size, image.size), 2)
-        text = reading.text
-        pages = [0 if character.isspace() else number for character in text]
+        pages = [0 if character.isspace() else number for character in reading.text]
         shares = (quad @ straighten - origin) / extent
         (left, right), (top, bottom) = shares[[0, 1], 0], shares[:, 1].reshape(2, 2).mean(axis=1)
         margin = MARGIN * (bottom - top)
         places = np.column_stack([pages, boxes]).astype(np.float32)
         lines.append(
-            Line(text, places, left, top + margin, right, bottom - margin, reading.guesses)
+            Line(reading.text, places, left, top + margin, right, bottom - margin, reading.guesses)
         )
     if not lines:
         return None

@@ -133,7 +133,8 @@ def _are_staggered(upper: Row, lower: Row) -> bool:
 def _labels_first(rows: list[Row]) -> list[Row]:
     """A cell that is centred beside the lines of the next one moves up to the first of them."""
     for index in range(1, len(rows) - 1):
-        if rows[index] and (first := _top_of_cell(rows, index)) < index:
+        is_left = rows[index] and rows[index + 1][0].left > rows[index][0].right
+        if is_left and (first := _top_of_cell(rows, index)) < index:
             rows[first], rows[index] = [rows[index][0], *rows[first]], rows[index][1:]
     return [row for row in rows if row]
 
