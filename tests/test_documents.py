@@ -72,7 +72,7 @@ def test_a_japanese_pdf_reads_as_it_was_written(pdf):
 
 def test_radicals_become_kanji_and_wide_characters_keep_the_boxes_in_step():
     """The font's Unicode map is edited, so that its letters stand for these characters."""
-    pdfmetrics.registerFont(ttfonts.TTFont("Mapped", "Vera.ttf", asciiReadable=True))
+    pdfmetrics.registerFont(ttfonts.TTFont("Mapped", "VeraBd.ttf", asciiReadable=True))
     data = make_pdf(
         [(70, 400, "XYZ"), (70, 300, "end")], initialFontName="Mapped", pageCompression=0
     )
