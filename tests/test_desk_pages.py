@@ -4,17 +4,17 @@ import csv
 import json
 import re
 
-import httpx
 import pytest
 from openpyxl import load_workbook
 from PIL import Image, ImageDraw, ImageFont
 from playwright.sync_api import expect
 
+from benchmarks.desk_client import command
 from spacy_spanie.corpus.samples.files import write_pdf
 from spacy_spanie.schema import Schema
 
 from . import toy
-from .desk import Client, command, order, orders_desk, running
+from .desk import order, orders_desk, running
 from .serving import drop
 
 expect.set_options(timeout=20_000)
@@ -283,24 +283,19 @@ def test_conflicts_and_changed_files_are_shown(desk, page):
 def test_a_kill_between_edits_loses_none(tmp_path, page):
     with orders_desk(tmp_path) as desk:
         folders = desk.project, desk.documents
-    with command(*folders, "--port", 0) as (first, url):
-        page.goto(f"{url}#document=1")
-        cell(page, "customer").locator("textarea").fill("Before")
-        press(page, "Enter")
+    with command(*folders) as (process, desk):
+        visit(page, desk, "0.txt")
+        page.keyboard.type("Before\n")
         shows(page, "customer", "Before")
-        first.kill()
-        first.wait()
+        process.kill()
     page.keyboard.type("2020-05-06\n")
     expect(page.locator(".saving")).to_contain_text("Not saved yet")
-    with command(*folders, "--port", httpx.URL(url).port) as (second, _):
+    with command(*folders, port=desk.http.base_url.port) as (process, desk):
         shows(page, "day", "2020-05-06")
-        second.kill()
-    with (
-        command(*folders, "--port", httpx.URL(url).port),
-        httpx.Client(base_url=url, trust_env=False) as http,
-    ):
-        assert Client(http).values("0.txt")["day"] == ["2020-05-06"]
+        process.kill()
+    with command(*folders, port=desk.http.base_url.port) as (_, desk):
+        assert desk.values("0.txt")["day"] == ["2020-05-06"]
         page.reload()
         expect(cell(page, "customer").locator("textarea")).to_have_value("Before")
-        page.get_by_role("button", name="Undo").click()  # so does the history
+        page.get_by_role("button", name="Undo").click()  # the history is kept too
         shows(page, "day", "")

@@ -91,6 +91,11 @@ class Speller:
         meaning = self.typed(field, text, schema)
         return meaning._replace(values=dict.fromkeys(meaning.values, ranges))
 
+    def prepare(self, schema: Schema) -> None:
+        """Go through the text once for each type, so that the first key pressed need not wait."""
+        for field in schema.fields:
+            self._find(field, "a", schema)
+
     def place(self, where: Range, index: int) -> Place:
         start, end = where
         text, boxes = self.document.text[start:end], self.document.boxes(start, end)

@@ -1,11 +1,12 @@
 """The desk's routes. The page's scripts are their only client; see static/desk/types.js."""
 
+import signal
 import socket
 import sqlite3
 import sys
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
@@ -62,10 +63,12 @@ def serve_desk(project: Path, documents: Path, model: str | None, port: int) -> 
         raise SpanieError(f"Cannot listen on port {port}: {error.strerror}. Try --port.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     sys.setswitchinterval(0.0005)  # an edit does not wait long for the background threads
-    with listener, suppress(KeyboardInterrupt):
+    with listener:
         app = create_desk(Workspace(project, documents, model))
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(f"The desk is at {address} until you press Ctrl-C.", flush=True)
+        # Once it has shut down, uvicorn passes Ctrl-C on. That must not wait for a file's reader.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         uvicorn.Server(uvicorn.Config(app, log_level="warning")).run([listener])
 
 

@@ -16,6 +16,7 @@ from .shelf import Shelf
 
 REST_SECONDS = 1.5
 SCAN_SHARE = 0.05  # of the time, at most, goes to looking through the folder
+STOP_SECONDS = 1  # a long scan is left unread, and is read at the next start
 BATCH = 500  # files that share their reading processes
 FAILED = "failed"  # in place of the model's stamp
 _STALE = "status IN ('review', 'changed') AND error ISNULL AND ifnull(model, '') NOT IN (?, ?)"
@@ -37,7 +38,9 @@ class Chore(threading.Thread):
             try:
                 rest, self.problem = self.step(), None
             except Exception as error:  # a full disk, say: show it, and go on trying
-                if str(error) != self.problem and not isinstance(error, SpanieError):
+                if not (
+                    self.is_stopped or str(error) == self.problem or isinstance(error, SpanieError)
+                ):
                     logging.getLogger(__name__).exception("Background work failed")
                 rest, self.problem = REST_SECONDS, str(error)
             self.alarm.wait(rest)
@@ -67,7 +70,7 @@ class Chores:
             thread.is_stopped = True
             thread.alarm.set()
         for thread in self._threads:
-            thread.join()
+            thread.join(STOP_SECONDS)
 
     @property
     def problems(self) -> list[str]:
@@ -120,7 +123,7 @@ class Chores:
         db, schema = self.store.db, self.store.schema
         if not (model := self.model()):
             return REST_SECONDS
-        stamp = repr((*model, schema.date_order, schema.decimal_mark, schema.currency))
+        stamp = model.stamp(schema)
         if stamp != self._stamp:
             self._stamp, self._failure = stamp, None
             with db.writing():

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
+from starlette.background import BackgroundTask
 
 from ...errors import SpanieError
 from ...review.desk.case import Case
@@ -61,7 +62,11 @@ def document_routes(desk: Workspace) -> APIRouter:
 
     @router.get("/words")
     def words(id_: int) -> Response:
-        return JSONResponse(desk.opened.shelf.copy(desk.opened.store.case(id_)).speller.words())
+        case = desk.opened.store.case(id_)
+        speller = desk.opened.shelf.copy(case).speller
+        return JSONResponse(
+            speller.words(), background=BackgroundTask(speller.prepare, case.schema)
+        )
 
     @router.get("/pages/{number}")
     def page(id_: int, number: int) -> Response:

@@ -30,6 +30,11 @@ class Model(NamedTuple):
         meta = Path(name, "meta.json")
         return cls(name, meta.stat().st_mtime_ns if meta.is_file() else 0)
 
+    def stamp(self, schema: Schema) -> str:
+        """Differs whenever its suggestions may. A project that is moved keeps it."""
+        settings = schema.date_order, schema.decimal_mark, schema.currency
+        return repr((Path(self.name).name, self.version, *settings))
+
 
 class ModelProcess:
     """Runs this module's functions. It starts on first use, and again after a crash."""

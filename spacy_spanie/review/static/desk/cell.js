@@ -139,9 +139,9 @@ export class CellEditor {
     });
   }
 
-  /** @param {Item | undefined} item */
+  /** @param {Item} item */
   take(item) {
-    if (item) this.#replace(this.#putter()([item]));
+    this.#replace(this.#putter()([item]));
   }
 
   remove() {

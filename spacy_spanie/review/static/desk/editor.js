@@ -144,7 +144,8 @@ export class Editor {
       keys["Alt+0"] = () => active.markAbsent();
       keys["Alt+R"] = () => active.remove();
       keys["Alt+S"] = () => this.picker.begin((this.#shown ?? active.cell.items)[0]?.places[0]);
-      for (let n = 1; n <= 9; n++) keys[`Alt+${n}`] = () => active.take(active.offers[n - 1]);
+      for (const [i, item] of active.offers.entries())
+        keys[`Alt+${i + 1}`] = () => active.take(item);
     }
     const act = keys[chord];
     if (act) act();

@@ -8,7 +8,7 @@ import { t } from "../language.js";
  * @param {KeyboardEvent} event
  */
 export function chordOf(event) {
-  if (event.isComposing || event.keyCode === 229 || event.getModifierState("AltGraph")) return "";
+  if (event.isComposing || event.keyCode === 229) return "";
   const hasCtrl = event.ctrlKey || event.metaKey;
   // With Alt, a Mac's key gives another character.
   const held = event.altKey && /^(?:Key|Digit)(.)$/.exec(event.code)?.[1];
