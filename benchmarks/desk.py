@@ -38,11 +38,12 @@ TIMER = """window.timed = async (act, isDone) => {
     return performance.now() - start;
 }"""
 ACTIONS = {
-    "queue": """() => timed(() => { location.hash = "" }, () => document.querySelector("tbody tr"))""",
+    "queue": """() => timed(
+        () => { location.hash = "" }, () => document.querySelector("tbody tr"))""",
     "search": """() => timed(
         () => { const box = document.querySelector("[type=search]");
                 box.value = "00"; box.dispatchEvent(new Event("input")) },
-        () => document.querySelector("footer").textContent.match(/of (.*?)←/)[1] !== window.total)""",
+        () => document.querySelector("footer").textContent.match(/of (.*?)←/)[1] !== total)""",
     "document": """id => timed(() => { location.hash = `document=${id}` }, () => {
         const image = document.querySelector(".page img");
         return image?.complete && image.naturalWidth && document.querySelector(".selectable") })""",
@@ -77,16 +78,15 @@ def fill(project: Path, folder: Path, model: str, count: int) -> None:
 
 
 def measure(page: Page, desk: Client, title: str, ids: range) -> None:
-    """No document was opened before, so none has its page drawn ahead."""
+    """Each document is opened from the queue, so its pages have not been drawn ahead."""
     times: dict[str, list[float]] = {name: [] for name in ACTIONS}
     for id_ in ids:
         for name in ("document", "edit", "queue", "search"):
             times[name].append(page.evaluate(ACTIONS[name], id_))
             page.wait_for_timeout(300)  # a person looks
     state = desk.get("state")
-    print(
-        f"{title}{' (it was still going on at the end)' * bool(state['training'] or state['refreshing'])}:"
-    )
+    is_busy = bool(state["training"] or state["refreshing"])
+    print(f"{title}; {'background work went on throughout' if is_busy else 'idle at the end'}:")
     for name, each in times.items():
         print(
             f"  {name:9} median {np.median(each):4.0f} ms, slowest {max(each):4.0f} ms", flush=True

@@ -39,7 +39,8 @@ CREATE TABLE documents (
 );
 CREATE INDEX by_digest ON documents (digest);
 CREATE INDEX by_ordinal ON documents (ordinal);
-CREATE INDEX by_status ON documents (status, model);
+CREATE INDEX unread ON documents (id) WHERE stamp IS NOT read_stamp;
+CREATE INDEX for_the_queue ON documents (status, model, doubt, name, flagged, flags, error);
 
 CREATE TABLE contents (
     id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
@@ -68,37 +69,47 @@ COMMIT;
 
 
 class Database:
-    """One connection, which threads take in turn."""
+    """Threads write in turn, on one connection. Reading takes another, and so holds up no edit."""
 
     def __init__(self, path: Path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        self.lock = threading.RLock()
+        self.path = path
+        self.n_writes = 0
+        self._turn = threading.Lock()
+        self._writing_thread: int | None = None
+        self._readers: list[sqlite3.Connection] = []
         try:
-            self._db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            self._db.row_factory = sqlite3.Row
-            version = self.value("PRAGMA user_version")
+            self._writer = self._connect()
+            (version,) = self._writer.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
                 raise SpanieError(
                     f"{path} has format {version}, and this version reads format {FORMAT}. "
                     "Upgrade spacy-spanie."
                 )
-            self._db.executescript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")
+            self._writer.executescript("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")
             if not version:
-                self._db.executescript(TABLES)
+                self._writer.executescript(TABLES)
         except sqlite3.Error as error:
             raise SpanieError(f"The desk's store {path} cannot be opened: {error}") from None
 
     def close(self) -> None:
-        with self.lock:
-            self._db.close()
-
-    @property
-    def n_changes(self) -> int:
-        return self._db.total_changes
+        with self._turn:
+            while self._readers:
+                self._readers.pop().close()
+            self._writer.close()
 
     def run(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        with self.lock:
-            return self._db.execute(sql, values).fetchall()
+        """A statement that changes anything belongs inside `writing`."""
+        if self._writing_thread == threading.get_ident():
+            return self._writer.execute(sql, values).fetchall()
+        try:
+            reader = self._readers.pop()
+        except IndexError:
+            reader = self._connect()
+        try:
+            return reader.execute(sql, values).fetchall()
+        finally:
+            self._readers.append(reader)
 
     def value(self, sql: str, *values: object) -> Any:
         """The first column of the first row, or None."""
@@ -107,11 +118,16 @@ class Database:
     @contextmanager
     def writing(self, *, durably: bool = False) -> Iterator[None]:
         """A transaction. A durable one outlasts a power cut too, and costs a wait for the disk."""
-        with self.lock:
-            self.run(f"PRAGMA synchronous = {'FULL' if durably else 'NORMAL'}")
-            self.run("BEGIN IMMEDIATE")
-            with self._db:
-                yield
+        with self._turn:
+            self._writer.execute(f"PRAGMA synchronous = {'FULL' if durably else 'NORMAL'}")
+            self._writer.execute("BEGIN IMMEDIATE")
+            self._writing_thread = threading.get_ident()
+            try:
+                with self._writer:
+                    yield
+            finally:
+                self._writing_thread = None
+                self.n_writes += 1
 
     def setting(self, name: str) -> Any:
         return json.loads(self.value("SELECT value FROM settings WHERE name = ?", name) or "null")
@@ -120,3 +136,8 @@ class Database:
         with self.writing(durably=True):
             for name, value in settings.items():
                 self.run("REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        connection.row_factory = sqlite3.Row
+        return connection

@@ -51,8 +51,26 @@ class Query:
     search: str = ""  # words that must all be in the name or the values
     sort: str = ""  # a column, or field:KEY; a minus before it reverses. Default: by doubt
 
-    def order(self, db: Database) -> list[tuple[int, str]]:
-        """The id and status of each document that matches."""
+    def page(self, db: Database, offset: int, limit: int) -> dict[str, Any]:
+        """Some of the rows that match, and how many do."""
+        (condition, values), (order, keys) = self._condition(), self._order()
+        ids = f"SELECT id FROM queue WHERE {condition} ORDER BY {order} LIMIT ? OFFSET ?"
+        columns = "id, name, status, error, flagged, cells"
+        sql = f"SELECT {columns} FROM queue WHERE id IN ({ids}) ORDER BY {order}"
+        rows = db.run(sql, *values, *keys, limit, offset, *keys)
+        return {
+            "rows": [dict(row) | {"cells": json.loads(row["cells"])} for row in rows],
+            "total": db.value(f"SELECT count(*) FROM queue WHERE {condition}", *values),
+        }
+
+    def ids(self, db: Database) -> dict[str, list[int]]:
+        """Of all that match, and of those among them that need a review."""
+        (condition, values), (order, keys) = self._condition(), self._order()
+        sql = f"SELECT id, status IN ('review', 'changed') FROM queue WHERE {condition}"
+        rows = db.run(f"{sql} ORDER BY {order}", *values, *keys)
+        return {"all": [row[0] for row in rows], "open": [row[0] for row in rows if row[1]]}
+
+    def _condition(self) -> tuple[str, list[str]]:
         conditions, values = ["TRUE"], list[str]()
         if self.status:
             conditions.append("status = ?")
@@ -66,27 +84,18 @@ class Query:
         for word in _searchable(self.search).split()[:20]:
             conditions.append("instr(search, ?)")
             values.append(word)
-        column, order = self.sort.removeprefix("-"), _BY_DOUBT
+        return " AND ".join(conditions), values
+
+    def _order(self) -> tuple[str, list[str]]:
+        if not (column := self.sort.removeprefix("-")):
+            return _BY_DOUBT, []
+        rest = f"{'ASC' if column == self.sort else 'DESC'} NULLS LAST, {_BY_DOUBT}"
         if column.startswith("field:"):
-            order = "(SELECT json_extract(value, '$.order') FROM json_each(cells) WHERE key = ?)"
-            values.append(column.removeprefix("field:"))
-        elif column in _COLUMNS:
-            order = _COLUMNS[column]
-        elif column:
+            value = "SELECT json_extract(value, '$.order') FROM json_each(cells) WHERE key = ?"
+            return f"({value}) {rest}", [column.removeprefix("field:")]
+        if column not in _COLUMNS:
             raise SpanieError(f"The queue has no column {column!r} to sort by.")
-        if column:
-            order += f" {'ASC' if column == self.sort else 'DESC'} NULLS LAST, {_BY_DOUBT}"
-        sql = f"SELECT id, status FROM queue WHERE {' AND '.join(conditions)} ORDER BY {order}"
-        return list(map(tuple, db.run(sql, *values)))
-
-
-def rows_of(db: Database, ids: list[int]) -> list[dict[str, Any]]:
-    rows = db.run(
-        "SELECT queue.id, name, status, error, flagged, cells"
-        " FROM json_each(?) AS wanted JOIN queue ON queue.id = wanted.value ORDER BY wanted.key",
-        json.dumps(ids),
-    )
-    return [dict(row) | {"cells": json.loads(row["cells"])} for row in rows]
+        return f"{_COLUMNS[column]} {rest}", []
 
 
 def _searchable(text: str) -> str:

@@ -22,7 +22,7 @@ from starlette.exceptions import HTTPException
 from ...documents.limits import TooLargeError
 from ...errors import SpanieError
 from ...records.writers import WRITERS
-from ...review.desk.queue import Query, rows_of
+from ...review.desk.queue import Query
 from ...review.desk.store import ConflictError, UnknownDocumentError
 from ...review.pages import STATIC
 from ..guard import MAX_WAITING, Guard, refusal
@@ -102,15 +102,11 @@ def create_desk(desk: Workspace) -> FastAPI:
 
     @app.get("/api/queue")
     def queue(query: Annotated[Query, Depends()], offset: int = 0, limit: int = 50) -> Response:
-        order = query.order(desk.db)
-        ids = [id_ for id_, _ in order[offset : offset + limit]]
-        return JSONResponse({"rows": rows_of(desk.db, ids), "total": len(order)})
+        return JSONResponse(query.page(desk.db, offset, limit))
 
     @app.get("/api/queue/order")
     def queue_order(query: Annotated[Query, Depends()]) -> Response:
-        order = query.order(desk.db)
-        to_review = [id_ for id_, status in order if status in ("review", "changed")]
-        return JSONResponse({"all": [id_ for id_, _ in order], "open": to_review})
+        return JSONResponse(query.ids(desk.db))
 
     @app.post("/api/files")
     def add_file(file: UploadFile) -> None:

@@ -15,7 +15,7 @@ from .model import Model, ModelProcess, suggest
 from .shelf import Shelf
 
 REST_SECONDS = 1.5
-SCAN_SHARE = 0.05  # of the time, at most, goes to looking through the folder
+SCAN_SHARE = 0.03  # of the time, at most, goes to looking through the folder
 STOP_SECONDS = 1  # a long scan is left unread, and is read at the next start
 BATCH = 500  # files that share their reading processes
 FAILED = "failed"  # in place of the model's stamp
@@ -64,6 +64,7 @@ class Chores:
         self.files.retry_errors()
         for thread in self._threads:
             thread.start()
+        threading.Thread(target=shelf.warm_up, daemon=True).start()
 
     def close(self) -> None:
         for thread in self._threads:

@@ -75,6 +75,7 @@ def document_routes(desk: Workspace) -> APIRouter:
 
     @router.get("/ahead")
     def draw_ahead(id_: int) -> None:
+        """The page asks for this one next."""
         case = desk.opened.store.case(id_)
         if desk.opened.shelf.copy(case).sizes:
             desk.opened.shelf.image(case, 1)

@@ -1,7 +1,11 @@
 """The documents that were opened last, with their words' places and their pages' images."""
 
-from functools import cached_property, lru_cache
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
+from typing import TypeVar
 
 from ...documents.cache import read_all
 from ...documents.document import Document
@@ -12,6 +16,9 @@ from ...review.desk.case import Case
 from ...review.desk.files import File, Files, digest_of
 from ...review.desk.spelling import Speller
 from ...review.images import Size, has_pages, page_sizes
+
+T = TypeVar("T")
+DRAWN_AT_ONCE = 2
 
 
 class Copy:
@@ -36,14 +43,14 @@ class Copy:
         data = self._content()
         try:
             is_paged = self.file and data and has_pages(self.file.path.name, data)
-            return self.shelf.sandbox.run(page_sizes, data) if is_paged else []
+            return self.shelf.draw(page_sizes, data) if is_paged else []
         except SpanieError:
             return []
 
     def image(self, number: int) -> bytes:
         if not (1 <= number <= len(self.sizes) and (data := self._content())):
             raise SpanieError("The document has no such page.")
-        return self.shelf.sandbox.run(render_pages, data, [number])[number][2]
+        return self.shelf.draw(render_pages, data, [number])[number][2]
 
     def _content(self) -> bytes | None:
         try:
@@ -57,8 +64,18 @@ class Shelf:
     def __init__(self, files: Files, lang: str, cache: Path):
         self.files, self.lang, self.cache = files, lang, cache
         self.sandbox = Sandbox()
+        self._hands = threading.Semaphore(DRAWN_AT_ONCE)
         self._recent = lru_cache(maxsize=8)(Copy)
         self._image = lru_cache(maxsize=64)(Copy.image)
+
+    def draw(self, function: Callable[..., T], *args: object) -> T:
+        with self._hands:
+            return self.sandbox.run(function, *args)
+
+    def warm_up(self) -> None:
+        """Start the processes that draw pages, so that the first document does not wait."""
+        with ThreadPoolExecutor(DRAWN_AT_ONCE) as pool:
+            pool.map(partial(self.draw, render_pages, b""), [[]] * DRAWN_AT_ONCE)
 
     def copy(self, case: Case) -> Copy:
         return self._recent(self, self.files.get(case.id), case.digest, case.text)

@@ -84,7 +84,7 @@ class Workspace:
             "suffixes": ",".join(SUFFIXES),
             "schema": schema and schema.to_dict(),
             "schema_version": _version(schema),
-            "changes": f"{self._run} {self.db.n_changes}",
+            "changes": f"{self._run} {self.db.n_writes}",
             "training": self.trainer.progress(),  # before its outcome, which ends it
             "outcome": self.db.setting("outcome"),
             "counts": count_by_status(self.db),

@@ -190,7 +190,7 @@ export class Editor {
     this.#approve.className = isApproved ? "" : "primary";
     this.#approve.disabled = view.digest === null;
     this.#undo.disabled = !view.last_edit && !lastApproval;
-    this.viewer.element.classList.toggle("locked", this.isLocked);
+    this.element.classList.toggle("locked", this.isLocked);
     this.#mark();
   }
 
