@@ -56,7 +56,7 @@ class Client:
         cells = self.view(name)["cells"]
         return {key: [item["value"] for item in cell["items"]] for key, cell in cells.items()}
 
-    def send(self, view: Json, approved: bool = False, /, **values: list) -> httpx.Response:
+    def send(self, view: Json, approved: bool = False, **values: list) -> httpx.Response:
         """Set cells to values or to items. An approval also holds the others, as in `view`."""
         cells = {
             key: {
@@ -69,7 +69,7 @@ class Client:
         edit = {"digest": view["digest"], "cells": cells, "approved": approved}
         return self.http.post(f"/api/documents/{view['id']}/edits", json=edit)
 
-    def edit(self, name: str, approved: bool = False, /, **values: list) -> Json:
+    def edit(self, name: str, approved: bool = False, **values: list) -> Json:
         return self.send(self.view(name), approved, **values).raise_for_status().json()
 
 

@@ -220,6 +220,13 @@ def test_typed_text_is_read_and_found(kind, typed, values):
     assert {v: [text[a:b] for a, b in ranges] for v, ranges in meaning.values.items()} == values
 
 
+def test_one_word_of_a_date_selects_all_of_it():
+    field, text = Field("a", type="date"), order(0)
+    word = text.index("March"), text.index(" 1,")
+    meaning = Speller(Document(text)).selected(field, [word], Schema((field,)))
+    assert meaning.values == {"2020-03-01": [(word[0], text.index("\nTotal"))]}
+
+
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_every_flag_and_type_has_its_words(language):
     named = set(re.findall(r"^    (\w+):", (STATIC / f"{language}.js").read_text("utf-8"), re.M))

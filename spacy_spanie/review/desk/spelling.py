@@ -19,7 +19,7 @@ from ...values.fields import Range, find_readings, type_fields, unwrap
 from ...values.matching import TextFinder
 from ...values.reading import Reading, Value
 
-# What one click selects: a character of an unspaced script, or a word without the , ; : after it.
+# The least that can be selected: a character of an unspaced script, or a word without the , ; : after it.
 WORD = re.compile(rf"(?:[^\s{UNSPACED},;:]|(?<=\d)[,:](?=\d))+|\S")
 
 
@@ -88,6 +88,14 @@ class Speller:
             alone = replace(schema, fields=(replace(field, not_before=None, group=None),))
             if typed := type_fields(whole, {field.key: ranges}, alone)[field.key].typed:
                 return Meaning(text, dict(typed))
+            # One word of a date or an amount stands for the whole of it.
+            around = (
+                r
+                for r in self._all_of(field, schema)
+                if r.start <= ranges[0][0] and ranges[-1][1] <= r.end
+            )
+            if reading := max(around, key=lambda r: r.end - r.start, default=None):
+                return Meaning(text, {reading.value: [(reading.start, reading.end)]})
         meaning = self.typed(field, text, schema)
         return meaning._replace(values=dict.fromkeys(meaning.values, ranges))
 

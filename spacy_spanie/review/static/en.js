@@ -179,6 +179,8 @@ export const en = {
     "Start beside the words to draw a box. Hold Shift to add a value.",
 
   train: "Train",
+  /** @type {OfNumber} */
+  trainOn: (n) => `Train on ${n} new`,
   stop: "Stop",
   /** @type {Names} */
   stages: { preparing: "Preparing…", training: "Training", comparing: "Comparing…" },

@@ -154,6 +154,7 @@ export const ja = {
     "余白からドラッグすると四角で囲めます。Shift を押しながら選ぶと値を追加します。",
 
   train: "学習",
+  trainOn: (n) => `新しい ${n} 件で学習`,
   stop: "中止",
   stages: { preparing: "準備中…", training: "学習中", comparing: "比較中…" },
   timeLeft: (s) => (s < 90 ? `残り ${Math.ceil(s)} 秒` : `残り ${Math.round(s / 60)} 分`),

@@ -18,6 +18,7 @@ from typing import Any
 from ...errors import SpanieError
 from ...review.desk.database import Database
 from ...review.desk.lessons import count_needed
+from ...review.desk.queue import count_by_status
 from .model import work_in_background
 
 RUN, MODELS = Path("desk", "training"), Path("desk", "models")  # in a project
@@ -39,6 +40,7 @@ class Trainer:
                 return
             if needed := count_needed(self.db):
                 raise SpanieError(f"Approve {needed} more documents before training.")
+            approved = count_by_status(self.db).get("approved", 0)
             shutil.rmtree(self.folder, ignore_errors=True)
             self.folder.mkdir(parents=True, exist_ok=True)
             arguments = [self.project, self.folder, *filter(None, [model])]
@@ -51,7 +53,9 @@ class Trainer:
                     stderr=log,
                     start_new_session=True,
                 )
-            self._waiter = threading.Thread(target=self._wait, args=[self._child], daemon=True)
+            self._waiter = threading.Thread(
+                target=self._wait, args=[self._child, approved], daemon=True
+            )
             self._waiter.start()
 
     def stop(self) -> None:
@@ -70,7 +74,7 @@ class Trainer:
             )
         return self._progress
 
-    def _wait(self, child: subprocess.Popen) -> None:
+    def _wait(self, child: subprocess.Popen, approved: int) -> None:
         assert child.stdin
         child.wait()
         number = (self.db.setting("outcome") or {"number": 0})["number"] + 1
@@ -79,7 +83,7 @@ class Trainer:
         except (OSError, ValueError):
             outcome = {"result": "failed", "error": f"See {self.folder / LOG}."}
         try:
-            self.db.set(outcome=outcome | {"number": number})
+            self.db.set(outcome=outcome | {"number": number, "approved": approved})
         finally:
             child.stdin.close()
             self._child = None

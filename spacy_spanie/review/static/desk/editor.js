@@ -42,6 +42,7 @@ export class Editor {
     this.fields = fields;
     this.reload = reload;
     this.session = new Session(view);
+    if (lastApproval?.id === view.id) lastApproval = null; // this screen's own undo has it
     this.viewer = new Viewer(view);
     this.picker = new Picker(this.viewer, insist(`documents/${view.id}/words`), {
       canPick: () => !this.isLocked,

@@ -11,6 +11,7 @@ import { forgetTrail } from "./trail.js";
 
 /** @import {Outcome, State} from "./types.js" */
 
+const WORTH_TRAINING = 5; // newly approved documents
 const FORMATS = ["xlsx", "csv", "jsonl"];
 
 export class Header {
@@ -77,7 +78,10 @@ export class Header {
     const reading = state.schema && counts.waiting && t.reading(counts.waiting);
     this.#activity.textContent = reading || (refreshing ? t.refreshing(refreshing) : "");
     this.tools.hidden = !state.schema;
-    this.#train.textContent = training ? t.stop : t.train;
+    const fresh = approved - (outcome?.after === undefined ? 0 : outcome.approved);
+    const isDue = !training && !state.needed && fresh >= WORTH_TRAINING;
+    this.#train.textContent = training ? t.stop : isDue ? t.trainOn(fresh) : t.train;
+    this.#train.classList.toggle("due", isDue);
     this.#train.title = state.needed ? t.needsMore(state.needed) : outcome ? verdict(outcome) : "";
     fill(
       this.#lesson,

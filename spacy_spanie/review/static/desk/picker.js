@@ -9,6 +9,7 @@ import { distance } from "../page.js";
 /** @typedef {Box & {index: number, start: number, end: number, line: number}} Word */
 
 const DRAG_PIXELS = 4;
+const BREAKS = ",;:、。；：";
 
 /**
  * @typedef {object} Host
@@ -55,7 +56,7 @@ export class Picker {
     const from = page.pointOf(down);
     const words = this.#on(page);
     const anchor = this.#wordAt(page, down);
-    let picked = anchor ? [anchor] : [];
+    let picked = anchor ? this.#phraseOf(anchor) : [];
     let isDrag = false;
     const drag = new AbortController();
     const { signal } = drag;
@@ -97,7 +98,8 @@ export class Picker {
     this.viewer.element.querySelector(".hover")?.remove();
     const page = this.viewer.pageAt(event);
     const word = page && this.host.canPick() && this.#wordAt(page, event);
-    if (page && word) fill(page.overlay, page.box(word, "hover"));
+    if (page && word)
+      fill(page.overlay, page.box(placesOf(this.#phraseOf(word))[0].boxes[0], "hover"));
   }
 
   /** @type {(page: PageView, event: MouseEvent) => Word | undefined} */
@@ -114,7 +116,8 @@ export class Picker {
     const [start, end] = range;
     if (start === end && this.host.follow(event)) return;
     const word = this.words.find((word) => word.start <= start && start < word.end);
-    const places = start < end ? [{ start, end, boxes: [] }] : placesOf(word ? [word] : []);
+    const places =
+      start < end ? [{ start, end, boxes: [] }] : placesOf(word ? this.#phraseOf(word) : []);
     if (places.length && this.host.canPick()) this.host.take(places, event.shiftKey);
   }
 
@@ -187,6 +190,20 @@ export class Picker {
   /** @param {PageView} view */
   #on(view) {
     return this.words.filter((word) => word.page === view.page.number);
+  }
+
+  /** @param {Word} word In Japanese each character is one, and a click takes all up to a break. */
+  #phraseOf(word) {
+    const { words } = this;
+    /** @type {(a?: Word, b?: Word) => boolean} */
+    const areJoined = (a, b) =>
+      a !== undefined &&
+      a.end === b?.start &&
+      ![a, b].some(({ start }) => BREAKS.includes(this.viewer.characters[start]));
+    let [first, last] = [word.index, word.index];
+    while (areJoined(words[first - 1], words[first])) first--;
+    while (areJoined(words[last], words[last + 1])) last++;
+    return this.#between(first, last);
   }
 
   /** @type {(a: number, b: number) => Word[]} */

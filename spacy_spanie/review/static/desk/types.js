@@ -36,6 +36,7 @@
  * @typedef {object} Outcome
  * @property {number} number
  * @property {string} result
+ * @property {number} approved How many documents were, at its start.
  * @property {string} [error]
  * @property {number | null} [before]
  * @property {number} [after]
