@@ -225,11 +225,12 @@ export class Editor {
   /** @param {MouseEvent} event A click on another field's mark goes to that field. */
   #follow(event) {
     const keys = this.viewer.marksAt(event).map(({ key }) => key);
-    const isWanted = !this.isLocked && (event.shiftKey || !this.active.cell.items.length);
-    const own = keys.includes(this.active.field.key) ? this.active : undefined;
-    const cell = own ?? this.cells.find(({ field }) => field.key === keys[0]);
-    if (!isWanted) cell?.focus();
-    return !isWanted && cell !== undefined;
+    const { field, cell } = this.active;
+    const isForActive = event.shiftKey || !cell.items.length || keys.includes(field.key);
+    if (isForActive && !this.isLocked) return false;
+    const other = this.cells.find((each) => each.field.key === keys[0]);
+    other?.focus();
+    return other !== undefined;
   }
 
   /** @param {number} step */
