@@ -128,13 +128,13 @@ def test_from_nothing_to_a_spreadsheet_by_keyboard(tmp_path, page):
         rows = list(
             csv.DictReader(export("Every document: CSV").read_text("utf-8-sig").splitlines())
         )
-        assert [(r["source"], r["customer"]) for r in rows][:2] == [
-            ("0.txt", "Acme0 Ltd"),
-            ("dropped/a.txt", ""),
+        assert [(r["source"], r["customer"], r["approved"]) for r in rows][:2] == [
+            ("0.txt", "Acme0 Ltd", "TRUE"),
+            ("dropped/a.txt", "", "FALSE"),
         ]
         header, first, *_ = load_workbook(export("Every document: XLSX")).active.values
         row = dict(zip(header, first, strict=True))
-        assert row["day"].isoformat() == "2020-03-01T00:00:00"
+        assert row["approved"] is True and row["day"].isoformat() == "2020-03-01T00:00:00"
         record = json.loads(export("Approved only: JSONL").read_bytes())
         assert record["approved"] and record["fields"]["day"]["spans"][0]["text"] == "March 1, 2020"
 

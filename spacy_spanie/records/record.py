@@ -55,6 +55,7 @@ class Record(TypedDict, total=False):
 
     source: Required[str]
     id: object
+    approved: bool  # by a person; only the review desk's exports have it
     error: str
     warnings: list[str]
     recognised_pages: list[int]

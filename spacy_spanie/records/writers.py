@@ -56,12 +56,14 @@ def write_jsonl(path: Path, records: Iterable[Record], schema: Schema) -> None:
 
 
 def write_csv(path: Path, records: Iterable[Record], schema: Schema) -> None:
-    records, has_ids = _look_for_ids(records)
-    rows = (
-        [*name_cells(r, has_ids), *(_csv_cell(f, r) for f in schema.fields), *_notes(r)]
-        for r in records
-    )
-    write_rows(path, chain([_header(schema, has_ids)], rows))
+    records, extras = _look_for_extras(records)
+
+    def cells(record: Record) -> list:
+        values = (_csv_cell(field, record) for field in schema.fields)
+        approved = [str(record["approved"]).upper()] if "approved" in record else []
+        return [*name_cells(record, "id" in extras), *values, *_notes(record), *approved]
+
+    write_rows(path, chain([_header(schema, extras)], map(cells, records)))
 
 
 def write_rows(path: Path, rows: Iterable[list]) -> None:
@@ -72,7 +74,7 @@ def write_rows(path: Path, rows: Iterable[list]) -> None:
 
 def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:
     """A lone date or number is a typed cell. Everything else is written as a string."""
-    records, has_ids = _look_for_ids(records)
+    records, extras = _look_for_extras(records)
     with _workbook(path) as book:
         sheet = book.add_worksheet("records")
         formats = {
@@ -83,7 +85,7 @@ def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:
             for code in ("@", "General", "yyyy-mm-dd", "yyyy-mm-dd hh:mm")
             for is_marked in (False, True)
         }
-        header = _header(schema, has_ids)
+        header = _header(schema, extras)
         sheet.set_column(0, len(header) - 1, 26)
         sheet.freeze_panes(1, 1)
         for column, name in enumerate(header):
@@ -91,7 +93,7 @@ def write_xlsx(path: Path, records: Iterable[Record], schema: Schema) -> None:
         for row, record in enumerate(records, start=1):
             if row > MAX_ROWS:
                 raise SpanieError(f"A sheet holds {MAX_ROWS:,} rows. Write CSV or JSONL.")
-            names = [(name, "@", False) for name in name_cells(record, has_ids)]
+            names = [(name, "@", False) for name in name_cells(record, "id" in extras)]
             for column, (value, code, is_marked) in enumerate(names + _xlsx_row(record, schema)):
                 write = sheet.write_string if isinstance(value, str) else sheet.write
                 write(row, column, value, formats[code, is_marked])
@@ -116,19 +118,19 @@ def _workbook(path: Path) -> Iterator[Any]:
     path.write_bytes(zipped.getbuffer())
 
 
-def _look_for_ids(records: Iterable[Record]) -> tuple[Iterable[Record], bool]:
-    """The records again, and whether any has an id, which then gets a column."""
+def _look_for_extras(records: Iterable[Record]) -> tuple[Iterable[Record], set[str]]:
+    """The records again, and which of `id` and `approved` any has. Those then get a column."""
     records = list(records) if isinstance(records, Iterator) else records
-    return records, any("id" in record for record in records)
+    return records, {key for record in records for key in ("id", "approved") if key in record}
 
 
 def name_cells(record: Record, has_ids: bool) -> list[str]:
     return [record["source"], id_as_text(record)] if has_ids else [record["source"]]
 
 
-def _header(schema: Schema, has_ids: bool) -> list[str]:
-    ids = ["source id" if "id" in schema.keys else "id"] if has_ids else []
-    return ["source", *ids, *schema.keys, "warnings", "error"]
+def _header(schema: Schema, extras: set[str]) -> list[str]:
+    ids = ["source id" if "id" in schema.keys else "id"] if "id" in extras else []
+    return ["source", *ids, *schema.keys, "warnings", "error", *(extras - {"id"})]
 
 
 def _notes(record: Record) -> list[str]:
@@ -180,7 +182,8 @@ def _xlsx_row(record: Record, schema: Schema) -> list[tuple[Any, str, bool]]:
             row.append((text[:MAX_CELL_CHARACTERS], "@", True))
         else:
             row.append((text, "@", is_marked))
-    return [*row, (warnings[:MAX_CELL_CHARACTERS], "@", False), (error, "@", bool(error))]
+    row += [(warnings[:MAX_CELL_CHARACTERS], "@", False), (error, "@", bool(error))]
+    return [*row, (record["approved"], "General", False)] if "approved" in record else row
 
 
 WRITERS: dict[str, Callable[[Path, Iterable[Record], Schema], None]] = {

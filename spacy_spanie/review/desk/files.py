@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ...documents.cache import READER_VERSION
 from ...documents.document import Document
-from ...documents.folders import find_files
+from ...documents.folders import find_inputs
 from ...documents.sources import Source, sources_in
 from ...errors import SpanieError
 from .store import Store
@@ -50,6 +50,7 @@ class Files:
     def __init__(self, store: Store, project: Path, folder: Path):
         self.store, self.db = store, store.db
         self.project, self.folder = project.resolve(), folder.resolve()
+        self.problems: list[str] = []  # folders that cannot be looked into
 
     def get(self, id_: int) -> File | None:
         rows = self.db.run("SELECT path, line, stamp FROM documents WHERE id = ?", id_)
@@ -91,8 +92,9 @@ class Files:
         for key, (name, stamp) in changed.items():
             with self.db.writing():
                 id_ = self.db.value(
-                    "INSERT INTO documents (path, line, name, stamp) VALUES (?, ?, ?3, ?4)"
-                    " ON CONFLICT DO UPDATE SET name = ?3, stamp = ?4 RETURNING id",
+                    "INSERT INTO documents (path, line, name, stamp) VALUES (?, ?, ?, ?)"
+                    " ON CONFLICT (path, line) DO UPDATE"
+                    " SET name = excluded.name, stamp = excluded.stamp RETURNING id",
                     *key,
                     name,
                     stamp,
@@ -147,23 +149,31 @@ class Files:
 
     def _walk(self, worked_on: set[Path]) -> Iterator[tuple[bytes, int, str, str]]:
         """Each document's path from the project, its line, its name and its stamp."""
-        paths: Iterable[Path] = find_files([self.folder], lambda _: None)
+        dropped = self.project / DROPPED
+        inputs = list(find_inputs([self.folder, dropped], lambda _: None))
+        self.problems = [f"{path}: {error}" for path, error in inputs if error][:5]
+        paths: Iterable[Path] = (path for path, error in inputs if not error)
         if self.project.is_relative_to(self.folder):  # the project's own files are no documents
-            made = ("desk", "corpus", "training", "metrics", "packages", "assets")
+            made = (
+                "desk/models",
+                "desk/training",
+                "corpus",
+                "training",
+                "metrics",
+                "packages",
+                "assets",
+            )
             skipped = tuple(f"{self.project / name}{os.sep}" for name in made)
             paths = (path for path in paths if not str(path).startswith(skipped))
-        dropped = self.project / DROPPED
-        for path in dict.fromkeys([*paths, *find_files([dropped], lambda _: None), *worked_on]):
+        for path in dict.fromkeys([*paths, *worked_on]):
             if stamp := _stamp(path):
                 key = _relative(path, self.project)
                 name = _relative(path, dropped.parent if path.parent == dropped else self.folder)
                 is_jsonl = File(path, 0, stamp).is_in_jsonl
                 for line, source in (_lines(path, stamp) if is_jsonl else {0: None}).items():
                     full = name.decode(errors="backslashreplace") + f":{line}" * bool(line)
-                    own = (
-                        digest_of(ascii((source.content, source.id)).encode()) if source else stamp
-                    )
-                    yield key, line, full, own
+                    own = source and digest_of(ascii((source.content, source.id)).encode())
+                    yield key, line, full, own or stamp
 
     def _path(self, key: bytes) -> Path:
         return Path(os.path.normpath(self.project / os.fsdecode(key)))

@@ -17,6 +17,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field
+from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 
 from ...documents.limits import TooLargeError
@@ -90,7 +91,8 @@ def create_desk(desk: Workspace) -> FastAPI:
     @app.get("/")
     def home() -> Response:
         headers = {"Content-Security-Policy": POLICY, "Cache-Control": "no-cache"}
-        return FileResponse(STATIC / "desk" / "index.html", headers=headers)
+        after = BackgroundTask(desk.chores.shelf.warm_up) if desk.chores else None
+        return FileResponse(STATIC / "desk" / "index.html", headers=headers, background=after)
 
     @app.get("/api/state")
     def state(document: int = 0) -> Response:

@@ -38,15 +38,16 @@ class Chore(threading.Thread):
             try:
                 rest, self.problem = self.step(), None
             except Exception as error:  # a full disk, say: show it, and go on trying
-                if not (
-                    self.is_stopped or str(error) == self.problem or isinstance(error, SpanieError)
-                ):
+                is_known = str(error) == self.problem or isinstance(error, SpanieError)
+                if not (is_known or self.is_stopped):
                     logging.getLogger(__name__).exception("Background work failed")
                 rest, self.problem = REST_SECONDS, str(error)
             self.alarm.wait(rest)
 
 
 class Chores:
+    """`model` gives the current one. `tend` runs before each look through the folder."""
+
     def __init__(
         self,
         shelf: Shelf,
@@ -64,7 +65,6 @@ class Chores:
         self.files.retry_errors()
         for thread in self._threads:
             thread.start()
-        threading.Thread(target=shelf.warm_up, daemon=True).start()
 
     def close(self) -> None:
         for thread in self._threads:
@@ -75,7 +75,8 @@ class Chores:
 
     @property
     def problems(self) -> list[str]:
-        return list(filter(None, [*(thread.problem for thread in self._threads), self._failure]))
+        own = [*(thread.problem for thread in self._threads), self._failure]
+        return [*filter(None, own), *self.files.problems]
 
     def count_stale(self) -> int:
         """The unapproved documents that the current model has yet to read."""
@@ -99,9 +100,8 @@ class Chores:
         paths = [file.path for file in files.values() if not file.is_in_jsonl]
         with closing(read_all(paths, self.shelf.lang, self.shelf.cache)) as results:  # type: ignore[type-var]
             for id_, file in files.items():
-                self.files.put(
-                    id_, file, self._read_line(file) if file.is_in_jsonl else next(results)
-                )
+                result = self._read_line(file) if file.is_in_jsonl else next(results)
+                self.files.put(id_, file, result)
                 self._suggester.alarm.set()
                 if self._reader.is_stopped or self._is_overtaken(files):
                     break

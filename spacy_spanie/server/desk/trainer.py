@@ -1,7 +1,4 @@
-"""Training in a process of its own, and letting the new model take over if it is no worse.
-
-python -m spacy_spanie.server.desk.trainer PROJECT FOLDER [MODEL]
-"""
+"""Training in a process of its own, and letting the new model take over if it is no worse."""
 
 import json
 import os
@@ -69,9 +66,8 @@ class Trainer:
         if not self._child:
             return None
         with suppress(OSError, ValueError):  # not there yet, or half written
-            self._progress = {"stage": "training"} | json.loads(
-                (self.folder / PROGRESS).read_bytes()
-            )
+            written = json.loads((self.folder / PROGRESS).read_bytes())
+            self._progress = {"stage": "training"} | written
         return self._progress
 
     def _wait(self, child: subprocess.Popen, approved: int) -> None:
@@ -100,11 +96,9 @@ class Trainer:
         (self.folder / "model-best").rename(self.project / new)
         self.db.set(model=new.as_posix())
         self.on_adoption()
-        for folder in (self.project / MODELS).iterdir():  # the one before stays, to go back to
-            if folder.name.isdecimal() and (MODELS / folder.name).as_posix() not in (
-                earlier,
-                new.as_posix(),
-            ):
+        kept = self.project / new, self.project / (earlier or "")  # to go back to
+        for folder in (self.project / MODELS).iterdir():
+            if folder.name.isdecimal() and folder not in kept:
                 shutil.rmtree(folder, ignore_errors=True)
         return result | {"result": "adopted"}
 

@@ -151,10 +151,11 @@ class Workspace:
         """The same command again keeps what was taught since. Another model takes over."""
         if not self.workflow.exists():
             self.process.run(start_project, self.project, schema, lang)
-        if name != self.db.setting("given_model"):
-            if not name.startswith(("training/", "desk/")):
+        is_own = name.startswith(("training/", "desk/"))
+        if name != self.db.setting(setting := "given_own_model" if is_own else "given_model"):
+            if not is_own:
                 self.workflow.start_from(name)
-            self.db.set(given_model=name, model=name)
+            self.db.set(model=name, **{setting: name})
 
     def _open(self) -> None:
         self.workflow.include_approved()
