@@ -19,7 +19,7 @@ from ...values.fields import Range, find_readings, type_fields, unwrap
 from ...values.matching import TextFinder
 from ...values.reading import Reading, Value
 
-# The least that can be selected: a character of an unspaced script, or a word without the , ; : after it.
+# The least that can be selected: a character of an unspaced script, or a word less its , ; or :
 WORD = re.compile(rf"(?:[^\s{UNSPACED},;:]|(?<=\d)[,:](?=\d))+|\S")
 
 
