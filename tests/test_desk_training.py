@@ -1,6 +1,7 @@
 """Teaching a model at the review desk."""
 
 import shlex
+import shutil
 
 import psutil
 import pytest
@@ -35,7 +36,9 @@ def script(project, name):
     return [shlex.split(line)[3:] for c in commands if c["name"] == name for line in c["script"]]
 
 
-def test_a_model_is_taught_from_nothing_while_work_goes_on(encoder, notices, tmp_path, page):
+def test_a_model_is_taught_while_work_goes_on_and_a_worse_one_is_refused(
+    encoder, notices, tmp_path, page
+):
     with running(tmp_path / "project", notices) as desk:
         desk.set_fields([{"key": "title", "many": False}, {"key": "address", "many": False}], "ja")
         config = spacy.util.load_config(desk.project / "config.cfg")
@@ -72,18 +75,23 @@ def test_a_model_is_taught_from_nothing_while_work_goes_on(encoder, notices, tmp
             "07.txt",
         }
 
+        for seed in {*range(10)} - {2, 7}:  # told that they state nothing, it gets worse
+            desk.edit(f"{seed:02}.txt", True, title=[], address=[])
+        page.get_by_role("button", name="Train").click()
+        verdict = "The new model was worse, so the current one stays."
+        expect(page.locator("body > .notices")).to_contain_text(verdict, timeout=300_000)
+        assert desk.workspace.model().name.endswith("1") and not desk.get("state")["refreshing"]
+        assert desk.values("11.txt")["title"] == gold(11, "title")
 
-def test_a_worse_model_does_not_take_over(model, notices, tmp_path):
+
+def test_a_given_model_starts_the_workflow_and_replaces_no_taught_one(model, notices, tmp_path):
     with running(tmp_path / "project", notices, model) as desk:
-        desk.wait_for(review=12)
-        before = desk.values("11.txt")
-        for seed in range(5):  # all but the held-back one are told that they state nothing
-            desk.edit(f"{seed:02}.txt", True, **({} if seed == 2 else dict.fromkeys(before, ())))
-        outcome = desk.train()
-        assert outcome["result"] == "rejected" and outcome["after"] < outcome["before"] == 1
-        assert desk.workspace.model().name.endswith(model.name) and desk.values("11.txt") == before
         (fit,) = script(desk.project, "fit")
         assert (desk.project / fit[fit.index("--start-from") + 1]).resolve() == model.resolve()
+        shutil.copytree(model, taught := desk.project / "desk" / "models" / "1")
+        desk.workspace.db.set(model="desk/models/1")
+    with running(tmp_path / "project", notices, model) as desk:
+        assert desk.workspace.model().name == str(taught)
 
 
 def test_training_ends_when_it_is_stopped_or_the_desk_is_killed(tmp_path):

@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from weasel.util import load_project_config, split_command
 
 from ..documents.document import Document
 from ..errors import SpanieError
 from ..evaluation.metrics import f_score
+from ..evaluation.values import count_values, key_for
 from ..extraction.extractor import Extractor
 from ..review.desk.lessons import Lesson
 from ..schema import Schema
-from ..text import letters_and_digits
-from ..values.reading import Value
 from .approved import add_approved, approved_in
 from .train import train
 
@@ -30,7 +30,15 @@ def teach(project: Path, folder: Path, current: str | None, progress: Path) -> d
     _convert_own_labels(project)
     add_approved(project, lessons, project / "corpus", folder / "corpus", hold_back=True)
 
-    train(project / "config.cfg", folder / "corpus", folder, -1, {})
+    train(
+        project / "config.cfg",
+        folder / "corpus",
+        folder,
+        -1,
+        {},
+        start_from=current,
+        progress=progress,
+    )
     progress.write_text(json.dumps({"stage": "comparing"}))
     return {
         "before": value_f(current, held_back, schema) if current else None,
@@ -43,23 +51,15 @@ def value_f(model: str, lessons: list[Lesson], schema: Schema) -> float:
     """A field that the model lacks counts as left blank."""
     extractor = Extractor(model)
     extractor.schema = replace(schema, fields=extractor.schema.fields)
-    texts = {field.key for field in schema.fields if field.type == "text"}
-
-    def comparable(key: str, values: list[Value]) -> set[Value]:
-        return {letters_and_digits(str(value)) if key in texts else value for value in values}
-
-    right = predicted = gold = 0
+    same = {field.key: key_for(field.type, is_sheet=True) for field in schema.fields}
+    totals = np.zeros(3)
     for lesson in lessons:
         entries = extractor.record(lesson.name, Document(lesson.text))["fields"]
         for key, values in lesson.values.items():
-            ours = comparable(key, entries[key]["values"] if key in entries else [])
-            theirs = comparable(key, values)
-            right, predicted, gold = (
-                right + len(ours & theirs),
-                predicted + len(ours),
-                gold + len(theirs),
+            totals += count_values(
+                entries[key]["values"] if key in entries else [], values, same[key]
             )
-    return f_score(right, predicted, gold)
+    return f_score(*totals)
 
 
 def _convert_own_labels(project: Path) -> None:
