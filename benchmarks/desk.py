@@ -64,7 +64,6 @@ def fill(project: Path, folder: Path, model: str, count: int) -> None:
         else:
             shutil.copy(paths[number % DISTINCT], path)
     schema, lang = describe(named := Model.named(model))
-    project.mkdir()
     start_project(project, schema, lang)
     documents: list = list(read_all(paths[:DISTINCT], lang, project / CACHE))
     record = cache(lambda index: suggest(named, schema, documents[index]))

@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 from weasel.util import load_project_config
 
 from benchmarks.desk_client import command, until
-from spacy_spanie.annotations import answers_of
+from spacy_spanie.annotations import answers_of, unsure_mentions
 from spacy_spanie.corpus.labelled import SOURCE, read_docs
 
 from . import toy
@@ -29,6 +29,11 @@ def notices(tmp_path):
     for seed in range(12):
         (folder / f"{seed:02}.txt").write_text(toy.notice(seed).text, "utf-8")
     return folder
+
+
+def verdict(page):
+    (notice := page.locator("body > .notices .alert")).wait_for(timeout=300_000)
+    return notice
 
 
 def script(project, name):
@@ -62,8 +67,7 @@ def test_a_model_is_taught_while_work_goes_on_and_a_worse_one_is_refused(
         expect(page.locator(".saving")).to_have_text("Saved")
         until(lambda: (desk.get("state")["training"] or {"step": None}).get("step", 0) != 0, 300)
         assert desk.get("state")["training"]["steps"] == 100
-        verdict = "The new model has taken over. Value F1 on 2 held-back documents"
-        expect(page.locator(".alert.good")).to_contain_text(verdict, timeout=300_000)
+        expect(verdict(page)).to_contain_text("has taken over. Value F1 on 2 held-back documents")
         page.get_by_role("button", name="Show them").click()
         expect(page.locator("textarea").last).to_have_value(gold(10, "address")[0])
         expect(page.locator("textarea").first).to_have_value("手入力")
@@ -78,8 +82,7 @@ def test_a_model_is_taught_while_work_goes_on_and_a_worse_one_is_refused(
         for seed in {*range(10)} - {2, 7}:  # told that they state nothing, it gets worse
             desk.edit(f"{seed:02}.txt", True, title=[], address=[])
         page.get_by_role("button", name="Train").click()
-        verdict = "The new model was worse, so the current one stays."
-        expect(page.locator("body > .notices")).to_contain_text(verdict, timeout=300_000)
+        expect(verdict(page)).to_contain_text("was worse, so the current one stays")
         assert desk.workspace.model().name.endswith("1") and not desk.get("state")["refreshing"]
         assert desk.values("11.txt")["title"] == gold(11, "title")
 
@@ -128,10 +131,14 @@ def test_the_workflow_joins_approved_documents_to_the_projects_own(
         desk.wait_for(review=12)
         desk.edit("00.txt", True, address=["詳細は説明書による"])
     with running(project, notices) as desk:  # opening it again adds no second step
-        desk.edit("05.txt", True, address=gold(5, "address"))
+        desk.set_fields([*desk.get("state")["schema"]["fields"], {"key": "title"}])
+        desk.edit("05.txt", True, address=gold(5, "address"), title=gold(5, "title"))
     monkeypatch.chdir(project)
     assert [spanie(*words)[0] for words in script(project, "convert")] == [0, 0]
-    docs = read_docs(project / "corpus" / "train.spacy", Vocab())
+    docs = list(read_docs(project / "corpus" / "train.spacy", Vocab()))
+    assert [doc.user_data[SOURCE] for doc in docs if not unsure_mentions(doc, ["title"])] == [
+        "05.txt"
+    ]
     found = {doc.user_data[SOURCE]: [a.value for a in answers_of(doc)["address"]] for doc in docs}
     assert found == {"00.txt": ["詳細は説明書による"]} | {
         f"{n:02}.txt": gold(n, "address") for n in (1, 2, 5)

@@ -1,5 +1,6 @@
 """Adding what was approved at the review desk to a project's corpus."""
 
+from collections.abc import Container
 from contextlib import closing
 from pathlib import Path
 
@@ -34,17 +35,40 @@ def add_approved(
     A lesson takes the place of the same text among those labels. Returns the short report.
     """
     schema, variables = Schema.load(project / "schema.yml"), Workflow(project).variables()
+    splits = _own_labels(labels, schema) if "data" in variables else {}
     approved = {squeeze(lesson.text) for lesson in lessons}
-    splits: dict[str, list[Labelled]] = {"train": []}
-    for name in dict.fromkeys(SPLIT_FOLDERS.values()) if "data" in variables else ():
-        if (path := labels / f"{name}.spacy").is_file():
-            own = map(Labelled.from_doc, read_docs(path, Vocab()))
-            splits[name] = [record for record in own if squeeze(record.text) not in approved]
-    taught = [lesson for lesson in lessons if not (hold_back and lesson.is_held_back)]
-    splits["train"] += _label(taught, schema)
-    if not splits["train"]:
-        raise SpanieError("No document has been approved yet. Approve some in `spanie review`.")
+    for records in splits.values():
+        records[:] = (record for record in records if squeeze(record.text) not in approved)
+    # The model that a workflow starts from may have no folds to be scored by.
+    needs_dev = ("start_from" in variables or "dev" in splits) and not splits.get("dev")
+    for lesson, record in zip(lessons, _label(lessons, schema), strict=True):
+        if not (lesson.is_held_back and hold_back):
+            splits.setdefault("dev" if lesson.is_held_back and needs_dev else "train", []).append(
+                record
+            )
+    if not splits.get("train") or (needs_dev and not hold_back and not splits.get("dev")):
+        raise SpanieError("Too few documents are approved. Approve some more in `spanie review`.")
     return write_corpus({k: v for k, v in splits.items() if v}, schema, variables["lang"], corpus)
+
+
+def _own_labels(folder: Path, schema: Schema) -> dict[str, list[Labelled]]:
+    """They say nothing of a field that was added later, so it is not absent from them."""
+    paths = {name: folder / f"{name}.spacy" for name in SPLIT_FOLDERS.values()}
+    splits = {
+        name: list(map(Labelled.from_doc, read_docs(path, Vocab())))
+        for name, path in paths.items()
+        if path.is_file()
+    }
+    records = [record for each in splits.values() for record in each]
+    known = {m.key for record in records for m in record.mentions + record.unsure}
+    known |= {key for record in records for key in record.answers or ()}
+    for record in records:
+        _leave_open(record, schema, known)
+    return splits
+
+
+def _leave_open(record: Labelled, schema: Schema, known: Container[str]) -> None:
+    record.unsure += (Mention(0, len(record.text), key) for key in schema.keys if key not in known)
 
 
 def _label(lessons: list[Lesson], schema: Schema) -> list[Labelled]:
@@ -56,11 +80,10 @@ def _label(lessons: list[Lesson], schema: Schema) -> list[Labelled]:
     sheet = Sheet(schema, rows, is_output=True)
     records = label_sheet(sheet, [Finder(lesson.text) for lesson in lessons])
     for record, lesson in zip(records, lessons, strict=True):
-        for key in schema.keys:
-            if key not in lesson.values:
-                record.unsure.append(Mention(0, len(record.text), key))
-            elif lesson.ranges[key]:
-                _prefer(record, [Mention(*where, key) for where in lesson.ranges[key]])
+        _leave_open(record, schema, lesson.values)
+        for key, ranges in lesson.ranges.items():
+            if ranges:
+                _prefer(record, [Mention(*where, key) for where in ranges])
     return records
 
 

@@ -1,7 +1,6 @@
 """`spanie init`: a spaCy project for a user's own fields."""
 
 import json
-import os
 import re
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from ..corpus.sheets.sheet import SHEETS
 from ..errors import SpanieError
 from ..schema import Schema, key_for
 from .recipes import RECIPES, Recipe, recipe
+from .workflow import ADD_APPROVED, CONVERT, PROJECT_FILES, Workflow
 
 SAMPLE_DOCUMENTS = 200
 
@@ -30,9 +30,7 @@ def create_project(
     """Write the project. Returns what was found in the labels, and guessed from them."""
     if (data is None) == (sample is None):
         raise SpanieError("Give either --data with your labels, or --sample bidding|permit.")
-    if taken := [
-        n for n in ("project.yml", "config.cfg", "schema.yml", "meta.json") if (folder / n).exists()
-    ]:
+    if taken := [name for name in PROJECT_FILES if (folder / name).exists()]:
         raise SpanieError(f"{folder} already has {', '.join(taken)}. Choose a new folder.")
     if sample and lang not in (None, "ja"):
         raise SpanieError("The samples are Japanese. Leave --lang out.")
@@ -46,26 +44,37 @@ def create_project(
         schema, lang, data = Schema.load(str(sample)), "ja", folder / "assets" / "synthetic.jsonl"
         write_sample(str(sample), range(SAMPLE_DOCUMENTS), data)
         summary = f"{SAMPLE_DOCUMENTS} synthetic documents are in {data}"
-    config = recipe(name, lang)
+    write_project(folder, schema, lang, name, {"data": data, "dev": dev, "documents": documents})
+    return summary
+
+
+def write_project(
+    folder: Path, schema: Schema, lang: str, name: Recipe, labels: dict[str, Path | None]
+) -> None:
+    """Without `labels`, it learns only from what is approved at the review desk."""
+    config, workflow = recipe(name, lang), Workflow(folder)
     folder.mkdir(parents=True, exist_ok=True)
     schema.save(folder / "schema.yml")
     config.to_disk(folder / "config.cfg", interpolate=False)
     package = re.sub("[^a-z0-9]+", "_", key_for(folder.resolve().name)).strip("_") or "fields"
     meta = {"name": package, "version": "0.1.0", "description": "", "author": "", "license": ""}
     (folder / "meta.json").write_text(json.dumps(meta, indent=2) + "\n")
-    paths = {"data": data, "dev": dev, "documents": documents}
-    variables = {"lang": lang} | {key: _from(folder, path) for key, path in paths.items() if path}
-    options = "".join(f' --{key} "${{vars.{key}}}"' for key in ("dev", "documents") if paths[key])
+    paths = {key: workflow.path_to(path) for key, path in labels.items() if path}
+    options = "".join(f' --{key} "${{vars.{key}}}"' for key in ("dev", "documents") if key in paths)
     project = (RECIPES / "project.yml").read_text("utf-8")
-    if name == "values" and not dev:  # that recipe cross-validates
+    if name == "values" and "dev" not in paths:  # that recipe cross-validates
         options += " --no-dev"
         project = project.replace(", corpus/dev.spacy", "")
-    project = project.replace("%OPTIONS", options)
+    project = (
+        project.replace("%OPTIONS", options)
+        if paths
+        else CONVERT.sub(rf"\1{ADD_APPROVED}", project)
+    )
+    variables = {"lang": lang} | paths
     lines = "\n".join(
         f"  {key}: {json.dumps(v, ensure_ascii=False)}" for key, v in variables.items()
     )
-    (folder / "project.yml").write_text(project.replace("%VARIABLES", lines), "utf-8")
-    return summary
+    workflow.path.write_text(project.replace("%VARIABLES", lines), "utf-8")
 
 
 def _read_labels(
@@ -77,7 +86,3 @@ def _read_labels(
     schema = resolve_fields(splits, schema)
     lang = sheets.lang or guess_language([record.text for record in splits["train"][:100]])
     return schema, lang, report_on(splits, schema, lang, sheets.notes, []).save(folder / "corpus")
-
-
-def _from(folder: Path, path: Path) -> str:
-    return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()

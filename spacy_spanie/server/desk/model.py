@@ -96,6 +96,8 @@ def suggest(model: Model, schema: Schema, document: Document) -> dict[str, Any]:
 
 
 def start_project(folder: Path, schema: Schema, lang: str) -> None:
-    from ...training.start import write_project
+    from ...corpus.convert import tokenizing
+    from ...training.project import write_project
 
-    write_project(folder, schema, lang)
+    tokenizing(lang)  # refuses a language that cannot be tokenized here
+    write_project(folder, schema, lang, "values", {})
