@@ -187,7 +187,7 @@ def test_words_are_selected_on_pages_scans_and_text(desk, page):
 
     visit(page, desk, "0.txt")
     box = page.locator(".text").evaluate("""text => {
-        const [node, range] = [text.firstChild, new Range()];
+        const [node, range] = [text.firstChild.firstChild, new Range()];
         range.setStart(node, node.data.indexOf("Acme0"));
         range.setEnd(node, node.data.indexOf("Ltd") + 3);
         return range.getBoundingClientRect().toJSON();

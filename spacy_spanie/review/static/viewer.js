@@ -10,7 +10,6 @@ import { TextView } from "./text.js";
 const ZOOM_STEP = 1.25;
 
 export class Viewer {
-  text = new TextView();
   /** @type {Map<number, PageView>} */
   pages = new Map();
   showsText = false;
@@ -26,6 +25,7 @@ export class Viewer {
   /** @param {View} view */
   constructor(view) {
     this.characters = [...view.text];
+    this.text = new TextView(this.characters);
     this.scroller = h("div", { class: "scroller", tabindex: -1 });
     this.element = h("section", { class: "viewer" }, this.scroller, this.#tools);
     let leftOut = 0;
@@ -52,7 +52,7 @@ export class Viewer {
   draw(marks, chosen = []) {
     this.#marks = marks;
     this.#chosen = chosen.map((mark) => ({ ...mark }));
-    if (this.showsText) return this.text.draw(this.characters, marks, this.#chosen);
+    if (this.showsText) return this.text.draw(marks, this.#chosen);
     const [plain, bold] = [byPage(marks), byPage(chosen)];
     for (const [number, page] of this.pages) {
       page.draw(plain.get(number) ?? [], bold.get(number) ?? []);

@@ -30,7 +30,14 @@ from ..guard import MAX_WAITING, Guard, refusal
 from .documents import document_routes
 from .workspace import Workspace
 
-STATUSES = {ConflictError: 409, UnknownDocumentError: 404, TooLargeError: 413}
+STATUSES = {
+    ConflictError: 409,
+    UnknownDocumentError: 404,
+    OverflowError: 404,  # a number in an address that SQLite cannot hold
+    TooLargeError: 413,
+    OSError: 507,
+    sqlite3.Error: 507,
+}
 POLICY = (
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
@@ -85,7 +92,7 @@ def create_desk(desk: Workspace) -> FastAPI:
     app.add_middleware(Guard, token=None, max_waiting=MAX_WAITING)
     app.mount("/static", Scripts(directory=STATIC))
     app.include_router(document_routes(desk), prefix="/api/documents/{id_}")
-    for kind in (SpanieError, HTTPException, RequestValidationError, OSError, sqlite3.Error):
+    for kind in (SpanieError, HTTPException, RequestValidationError, *STATUSES):
         app.add_exception_handler(kind, _explain)
 
     @app.get("/")
@@ -141,4 +148,4 @@ def _explain(_: Request, error: Exception) -> Response:
         return refusal(error.status_code, error.detail, error.headers)
     if isinstance(error, RequestValidationError):
         return refusal(422, "; ".join(f"{e['loc'][-1]}: {e['msg']}" for e in error.errors()))
-    return refusal(STATUSES.get(type(error), 422) if isinstance(error, SpanieError) else 507, error)
+    return refusal(next((n for kind, n in STATUSES.items() if isinstance(error, kind)), 422), error)
