@@ -48,9 +48,8 @@ ACTIONS = {
         const image = document.querySelector(".page img");
         return image?.complete && image.naturalWidth && document.querySelector(".selectable") })""",
     "edit": """() => timed(
-        () => { const input = document.querySelector("[data-field=bid_subject] textarea");
-                input.focus(); input.value = "庁舎の清掃";
-                input.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true})) },
+        () => document.activeElement.dispatchEvent(
+            new KeyboardEvent("keydown", {key: "Enter", bubbles: true})),
         () => document.querySelector(".saving").textContent === "Saved")""",
 }
 
@@ -81,8 +80,10 @@ def measure(page: Page, desk: Client, title: str, ids: range) -> None:
     times: dict[str, list[float]] = {name: [] for name in ACTIONS}
     for id_ in ids:
         for name in ("document", "edit", "queue", "search"):
-            times[name].append(page.evaluate(ACTIONS[name], id_))
+            if name == "edit":
+                page.locator("[data-field=bid_subject] textarea").first.fill("庁舎の清掃")
             page.wait_for_timeout(300)  # a person looks
+            times[name].append(page.evaluate(ACTIONS[name], id_))
     state = desk.get("state")
     is_busy = bool(state["training"] or state["refreshing"])
     print(f"{title}; {'background work went on throughout' if is_busy else 'idle at the end'}:")

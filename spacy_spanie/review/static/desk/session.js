@@ -14,6 +14,8 @@ export class Session {
   /** @type {Promise<unknown>} */
   #turn = Promise.resolve();
   #hasFailed = false;
+  /** @type {Map<string, Promise<Reading>>} So that what was shown while typing is saved at once. */
+  #readings = new Map();
 
   /** @param {DeskView} view */
   constructor(view) {
@@ -44,7 +46,11 @@ export class Session {
 
   /** @type {(key: string, spelling: Spelling) => Promise<Reading>} */
   read(key, spelling) {
-    return this.#send("reading", { key, ...spelling });
+    const asked = JSON.stringify([key, spelling]);
+    const reading = this.#readings.get(asked) ?? this.#send("reading", { key, ...spelling });
+    this.#readings.set(asked, reading);
+    reading.catch(() => this.#readings.delete(asked));
+    return reading;
   }
 
   /**
