@@ -1,16 +1,15 @@
 """Spelling differences that the product ignores, and bytes to text."""
 
-import math
 import re
 import unicodedata
 
-from charset_normalizer import from_bytes
+import chardet
 
 from .errors import SpanieError
 
 # Scripts that are written without spaces between words, and their punctuation.
 UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff01-\uff9f\U00020000-\U0003ffff"
-ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "euc_jis_2004", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "euc_jis_2004", "cp1252"]
 
 
 def require_unicode(text: str) -> None:
@@ -49,17 +48,13 @@ def heading_key(name: str) -> str:
 
 def decode(data: bytes) -> str:
     """Text from bytes in any of `ENCODINGS`."""
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
-    # The library ranks by looks. UTF-8 with many accents looks better to it as CP932, and so
-    # may Windows-1252, whose € is then the control character U+0080.
-    match = min(
-        matches,
-        key=lambda m: ("utf_8" not in m.could_be_from_charset, "\x80" in str(m)),
-        default=None,
-    )
-    if match is None:
-        raise SpanieError("the file is not text in UTF-8, UTF-16, CP932, EUC-JP or Windows-1252")
-    return str(match)
+    try:
+        found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)
+        return data.decode(found["encoding"] or "utf-8")
+    except UnicodeDecodeError:
+        raise SpanieError(
+            "the file is not text in UTF-8, UTF-16, CP932, EUC-JP or Windows-1252"
+        ) from None
 
 
 class SqueezedText:

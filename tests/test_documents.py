@@ -52,10 +52,15 @@ def test_every_encoding_gives_the_same_text(encoding, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["€500", "Fee: €500\n", "The buyer pays.\n" * 900 + "€500 at once\n" + "It is due.\n" * 70],
+    [
+        "€500",
+        "£500",
+        "Fee: €500\n",
+        "The buyer pays.\n" * 900 + "€500 at once\n" + "It is due.\n" * 70,
+    ],
     ids=len,
 )
-def test_a_euro_sign_survives_windows_1252(text):
+def test_a_currency_sign_survives_windows_1252(text):
     assert decode(text.encode("cp1252")) == text
 
 
