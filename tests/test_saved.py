@@ -20,7 +20,7 @@ from weasel.util import load_project_config
 
 from spacy_spanie import Extractor, SpanieError
 from spacy_spanie.annotations import scored_mentions
-from spacy_spanie.pipeline import component, field_screen, screen, tokenizer
+from spacy_spanie.pipeline import field_screen, screen, tokenizer
 from spacy_spanie.pipeline.factory import DEFAULTS
 
 ARCHIVES = sorted((Path(__file__).parent / "saved").glob("format-*.tar.xz"))
@@ -112,7 +112,6 @@ def test_the_pipes_defaults_are_those_of_format_1():
 def test_the_settings_of_new_models_do_not_reach_a_saved_one(saved, expected, monkeypatch):
     for module in (screen, field_screen):
         monkeypatch.setattr(module, "HASH_BITS", 12)
-    monkeypatch.setattr(component, "PASSAGE_WORDS", 100)
     records = map(Extractor(saved / "model").extract_text, expected["texts"])
     assert_holds(expected["records"], list(records))
 

@@ -287,3 +287,11 @@ def test_fine_tokens_add_up_to_the_text(text):
 def test_fine_tokens_part_what_a_form_runs_together():
     words = [token.text for token in TOKENIZER("No:RM1,250.00 1/2/20-3/4/20 José件名")]
     assert words == ["No", ":", "RM", "1,250.00", "1/2/20", "-", "3/4/20", "José", "件", "名"]
+
+
+def test_another_person_in_a_known_office_is_not_mended():
+    office = "独立行政法人資源機構備蓄部基地管理課"
+    sheet = [
+        (f"{office} {name}", [f"{office[1:]} {name}"]) for name in ("石井祐一", "畑薫", "畑薫")
+    ]
+    assert Spellings.learn(sheet).of(f"{office} 石井祐二") == f"{office} 石井祐二"

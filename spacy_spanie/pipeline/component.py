@@ -41,8 +41,6 @@ from .view import View
 from .weighing import choose, weigh_choices, weigh_places
 
 FORMAT = 2  # of the saved pipe
-FORMAT_1 = {"passage_words": 2048, "value_calibration": {}, "folds": {}}  # its `cfg` lacks these
-PASSAGE_WORDS = 2048  # the most that the model holds at once, whatever a document's length
 GRAPHS = ("encoder", "network")
 
 # Thinc switches a module to evaluation and back around each call.
@@ -60,6 +58,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         *,
         screen: Screen,
         decoder: Decoder,
+        passage_words: int,
         by_sentence: bool,
         adversarial: float,
         encoder_lr_scale: float,
@@ -73,9 +72,10 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self.model = model
         self.name = name
         self.scorer = scorer
-        self.cfg: dict[str, Any] = {"schema": None, "passage_words": PASSAGE_WORDS, "folds": {}}
+        self.cfg: dict[str, Any] = {"schema": None, "folds": {}}
         self.screen = screen
         self.decoder = decoder
+        self.passage_words = passage_words  # the most that the model holds at once
         self.by_sentence = by_sentence
         self.adversarial = adversarial
         self.encoder_lr_scale = encoder_lr_scale
@@ -87,6 +87,8 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self.on_step: Callable[[], object] | None = None  # called after each step of training
         self._lessons = Lessons()
         self._forget_finish()
+        if passage_words < 1:
+            raise SpanieError("`passage_words` must be at least 1.")
         if (adversarial or by_sentence) and not self._is_inline():
             raise SpanieError("`adversarial` and `by_sentence` need the inline StridedEncoder.")
 
@@ -197,7 +199,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         if not self._is_inline():
             return iter([(slice(None), slice(None))])
         cut = excerpt.sentence_passages if self.by_sentence else excerpt.passages
-        return cut(self.cfg["passage_words"])
+        return cut(self.passage_words)
 
     # Training
 
@@ -250,7 +252,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         set_dropout_rate(self.model, drop)
         lessons = [lesson for example in examples for lesson in self._lessons.of(example, self)]
         # A listener takes the batch that its transformer saw, in one piece.
-        limit = self.cfg["passage_words"] if self._is_inline() else sum(map(len, examples))
+        limit = self.passage_words if self._is_inline() else sum(map(len, examples))
         for batch in minibatch_by_words(lessons, limit, get_length=lambda x: len(x.passage)):
             if not any(len(lesson.passage) for lesson in batch):
                 continue
@@ -333,7 +335,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
             cfg: Any = srsly.json_loads(parts["cfg"])
             if cfg.pop("format") > FORMAT:
                 raise SpanieError("A newer spacy-spanie saved this model. Upgrade to load it.")
-            self.cfg = FORMAT_1 | cfg
+            self.cfg = {"value_calibration": {}, "folds": {}} | cfg  # format 1 has neither
             self._schema = Schema.from_dict(cfg["schema"]) if cfg["schema"] else None
         if "spellings" in parts:
             saved: Any = srsly.json_loads(parts["spellings"])

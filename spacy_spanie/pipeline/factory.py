@@ -42,6 +42,7 @@ def make_spanie_ner(
     use_onnx: bool,
     n_threads: int,
     scorer: Callable | None,  # noqa: F811
+    passage_words: int = 2048,
 ) -> SpanieNer:
     return SpanieNer(
         nlp.vocab,
@@ -49,6 +50,7 @@ def make_spanie_ner(
         name,
         screen=screen or configure_screen(enabled=False),
         decoder=decoder_named(decoder, weighed_floor) if isinstance(decoder, str) else decoder,
+        passage_words=passage_words,
         by_sentence=by_sentence,
         adversarial=adversarial,
         encoder_lr_scale=encoder_lr_scale,

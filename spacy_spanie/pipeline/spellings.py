@@ -11,12 +11,13 @@ from spacy.tokens import Doc
 
 from ..annotations import answers_of, text_of
 from ..schema import Schema
-from ..text import fold, letters_and_digits, squeeze
+from ..text import UNSPACED, fold, letters_and_digits, squeeze
 from ..values.matching import SHORT, TextFinder
 
 HABIT_SHARE = 0.75  # of a word's cases: if the sheet rewrites it so often, it always does
 SLIPPERY_SHARE = 0.05  # of a field's values: with so many slips, its documents are misread
 DISTINCTIVE = 15  # letters: a near match to a value this long is no chance
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 def spelling_key(text: str) -> str:
@@ -36,12 +37,16 @@ class Spellings:
     @classmethod
     def learn(cls, pairs: list[tuple[str, list[str]]]) -> Self:
         """From each value in the sheet, with its spellings in its document."""
+        counts = Counter(spelling_key(value) for value, _ in pairs)
         values: dict[str, Counter] = defaultdict(Counter)
         for value, spelt in pairs:
-            for key in sorted({*map(spelling_key, [value, *spelt])} - {""}):
+            recurs = counts[spelling_key(value)] > 1
+            for key in sorted({*map(spelling_key, [value, *spelt * recurs])} - {""}):
                 values[key][value] += 1
-        habits = cls(words=_habits({(v, text) for v, spelt in pairs for text in spelt[:1]}))
+        # In a script without spaces, one other character makes another name.
+        pairs = [(value, spelt) for value, spelt in pairs if not _UNSPACED.search(fold(value))]
         counts = Counter(spelling_key(value) for value, _ in pairs)
+        habits = cls(words=_habits({(v, text) for v, spelt in pairs for text in spelt[:1]}))
         n_slips = sum(
             letters_and_digits(value) != letters_and_digits(habits.of(spelt[0]))
             and TextFinder(spelt[0]).is_slip_of(value)
@@ -93,7 +98,7 @@ def learn_spellings(docs: list[Doc], schema: Schema) -> dict[str, Spellings]:
 
 
 def _habits(pairs: set[tuple[str, str]]) -> dict[str, str]:
-    """The words that the sheet writes as another one, in several values and nearly always."""
+    """The words that the sheet shortens or spells out, in several values and nearly always."""
     written: dict[str, Counter] = defaultdict(Counter)
     for value, text in sorted(pairs):
         ours, theirs = value.split(), text.split()
@@ -106,5 +111,5 @@ def _habits(pairs: set[tuple[str, str]]) -> dict[str, str]:
     return {
         key: word
         for key, (word, count, total) in usual.items()
-        if word and key.isalpha() and count >= max(2, HABIT_SHARE * total)
+        if key.isalpha() and key[0] == word[:1].casefold() and count >= max(2, HABIT_SHARE * total)
     }

@@ -15,6 +15,7 @@ from .recipes import with_defaults
 FILES = {"train": "train.spacy", "dev": "dev.spacy", "schema": "schema.yml"}
 CHECKPOINTS = 4
 RESUMED_RATE = 0.002  # the most that a trained model is moved at
+TAUGHT_RATE = 0.0004  # without folds: a model whose own corpus is gone must not forget it
 
 
 def steps_for(n_documents: int) -> int:
@@ -50,9 +51,12 @@ def _resumed(config: Config) -> Config:
         "patience": 0,
         "max_epochs": min(0, config["training"]["max_epochs"]),
     }
-    config["corpora"]["dev"]["optional"] = True
+    config["paths"] |= dict.fromkeys(FILES)
+    reader = {"@readers": "spacy_spanie.Corpus.v1", "path": "${paths.dev}", "optional": True}
+    config["corpora"]["dev"] = reader
     rate = config["training"]["optimizer"]["learn_rate"]
     if isinstance(rate, dict) and "total_steps" in rate:
         rate["total_steps"] = "${training.max_steps}"
-        rate["initial_rate"] = min(rate["initial_rate"], RESUMED_RATE)
+        has_folds = any(c.get("model", {}).get("folds") for c in config["components"].values())
+        rate["initial_rate"] = min(rate["initial_rate"], RESUMED_RATE if has_folds else TAUGHT_RATE)
     return config
