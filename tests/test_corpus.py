@@ -279,3 +279,10 @@ def test_each_epoch_mixes_in_new_extra_documents(nlp, schema_file, tmp_path):
         sorted(example.reference.user_data["source"] for example in reader(nlp)) for _ in range(2)
     ]
     assert epochs == [[f"synthetic-{i}", f"synthetic-{i + 1}", "toy-0", "toy-1"] for i in (0, 2)]
+
+
+def test_augmentation_sometimes_misreads_as_ocr_does():
+    record = Labelled("", "力" * 200 + "口座", [Mention(200, 202, "title")])
+    variants = [augment(record, {}, Random(seed)) for seed in range(60)]
+    assert 0 < sum("カ" in variant.text for variant in variants) < 20
+    assert all("口" in variant.text for variant in variants)

@@ -288,3 +288,12 @@ def test_init_and_convert_read_each_document_once(spanie, tmp_path, monkeypatch)
     assert len(docs) == 5 and not (corpus / "dev.spacy").exists()
     assert answers_of(docs[0]) == {"firm": [Answer("Ash0 Inc.", [(19, 29)])]}
     assert sorted(name for name in reads if name in texts) == list(texts)
+
+
+def test_rows_that_nobody_approved_teach_nothing(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text("Name: Orla")
+    rows = "source,name,warnings,error,approved\na.txt,Orla,,,TRUE\nb.txt,Name,,,FALSE\n"
+    (tmp_path / "v.csv").write_text(rows)
+    sheet = read_sheet(tmp_path / "v.csv", tmp_path, None)
+    assert [row.name for row in sheet.rows] == ["a.txt"] and "nobody approved" in sheet.notes[0]

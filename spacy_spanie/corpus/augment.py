@@ -13,6 +13,8 @@ from .labelled import Labelled
 Edits = dict[int, str]
 
 _SPREAD = re.compile(f"[{UNSPACED}](?=[{UNSPACED}0-9])|[0-9](?=[{UNSPACED}])")
+# What OCR often makes of a character.
+_MISREAD = dict(zip("0〇1l二ー口力・", "OOlIニ一ロカ·", strict=True)) | dict.fromkeys("〒○※ 　", "")
 _UNBROKEN = re.compile(r"\d\d|[A-Za-z]{2}")
 
 
@@ -29,6 +31,8 @@ def augment(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> L
         edits |= _space_out(record.text, rng)
     if rng.random() < 0.15:
         edits |= {match.start(): " " for match in re.finditer("\n", record.text)}
+    if rng.random() < 0.1:
+        edits |= _misread(record, rng)
     return apply_edits(record, edits)
 
 
@@ -98,6 +102,16 @@ def _shuffle_digits(text: str, rng: Random) -> Edits:
     """Relabel the digits 1 to 9, so that a document cannot be known by its numbers."""
     digits = dict(zip(range(1, 10), rng.sample("123456789", 9), strict=True))
     return {match.start(): digits[int(match[0])] for match in re.finditer("[1-9１-９]", text)}
+
+
+def _misread(record: Labelled, rng: Random) -> Edits:
+    """OCR's slips in the text around the answers."""
+    answers = {offset for start, end, _ in record.mentions for offset in range(start, end)}
+    return {
+        offset: _MISREAD[character]
+        for offset, character in enumerate(record.text)
+        if character in _MISREAD and offset not in answers and rng.random() < 0.2
+    }
 
 
 def _space_out(text: str, rng: Random) -> Edits:

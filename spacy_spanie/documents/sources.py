@@ -83,6 +83,7 @@ def _parse_line(name: str, line: str) -> Source:
         item = json.loads(line)
     except (ValueError, RecursionError) as error:
         return Source(name, SpanieError(f"the line is not JSON: {error}"))
-    if not isinstance(item, dict) or not isinstance(item.get("text"), str):
-        return Source(name, SpanieError('the line needs a string under "text"'))
+    item = item if isinstance(item, dict) else {}
+    if not isinstance(item.get("text"), str):
+        return Source(name, SpanieError('the line needs a string under "text"'), item.get("id"))
     return Source(name, item["text"], item.get("id"))

@@ -96,7 +96,7 @@ def read_sheet(path: Path, folder: Path, schema: Schema | None) -> Sheet:
     table, notes = find_table(path, files), list[str]()
     bookkeeping = _bookkeeping(table)
     fields = _fields(path, table, set(bookkeeping.values()), schema, notes)
-    body = _documents_rows(table, files, list(fields), bookkeeping.get("error"), notes)
+    body = _documents_rows(table, files, list(fields), bookkeeping, notes)
     rows: dict[tuple, Row] = {}
     for (number, cells), file in zip(body, _files(path, body, table.column, files), strict=True):
         line = parse_name(cells[table.column]).line
@@ -161,10 +161,15 @@ def _counts_rows(header: str, cells: list[str]) -> bool:
 
 
 def _documents_rows(
-    table: Table, files: FileIndex, columns: list[int], errors: int | None, notes: list[str]
+    table: Table,
+    files: FileIndex,
+    columns: list[int],
+    bookkeeping: dict[str, int],
+    notes: list[str],
 ) -> Rows:
-    """The rows without totals, remarks and the files that `extract` could not read."""
+    """The rows without totals, remarks, unread files and values that nobody approved."""
     body = _continued(table, columns)
+    errors, approved = bookkeeping.get("error"), bookkeeping.get("approved")
     names = [cells[table.column] for _, cells in body]
     have_extensions = 2 * sum(parse_name(n).has_extension for n in names) >= sum(map(bool, names))
     rows = []
@@ -173,6 +178,8 @@ def _documents_rows(
         is_remark = have_extensions and not re.search(r"\.\w{2,5}(:\d+)?$", name)
         if errors is not None and cells[errors] and not has_values:
             notes.append(f"left out: {name} (row {number}), which has an error and no values")
+        elif approved is not None and cells[approved].lower() == "false":
+            notes.append(f"left out: {name} (row {number}), which nobody approved")
         elif name and (files.has_name(name) or not is_remark):
             rows.append((number, cells))
         elif name or has_values:
