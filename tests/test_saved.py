@@ -1,8 +1,9 @@
 """What each release saved must open in every later one, and give the same results.
 
-`saved/format-N.tar.xz` holds a tiny model of the synthetic toy task with a part of every kind,
+`saved/format-N.tar.xz` holds a tiny model of a synthetic task with the parts of its time,
 and `expected.json`: the spans, scores and records that it gave when it was saved. Format 1 was
-saved by commit 8611df5, with a corpus and a project. Never remake these files.
+saved by commit 8611df5, with a corpus and a project. Format 2 learned from a sheet. Never
+remake these files.
 """
 
 import hashlib

@@ -45,13 +45,14 @@ def plan_training(
 
 def _resumed(config: Config) -> Config:
     """A saved config names its own run's files, and has that run's length filled in."""
-    config["paths"] = dict.fromkeys(config["paths"])
+    config["paths"] = dict.fromkeys([*config["paths"], *FILES])
+    for name in config["nlp"]["pipeline"]:
+        config["initialize"]["components"].setdefault(name, {})["fields"] = "${paths.schema}"
     config["training"] |= {
         "max_steps": 0,
         "patience": 0,
         "max_epochs": min(0, config["training"]["max_epochs"]),
     }
-    config["paths"] |= dict.fromkeys(FILES)
     reader = {"@readers": "spacy_spanie.Corpus.v1", "path": "${paths.dev}", "optional": True}
     config["corpora"]["dev"] = reader
     rate = config["training"]["optimizer"]["learn_rate"]

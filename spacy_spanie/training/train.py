@@ -64,7 +64,7 @@ def train(
     pipe.on_step = None
     (output / HELD_OUT).unlink(missing_ok=True)
     if not has_dev:
-        _cross_validate(nlp, earlier, corpus, output)
+        _cross_validate(nlp, earlier, Path(plan["paths"]["train"]), output)
     if gpu_id >= 0:
         require_cpu()
     if has_dev:
@@ -99,6 +99,8 @@ def _initialize(config: Config, earlier: Language | None, gpu_id: int) -> Langua
     if earlier is None:
         return init_nlp(config, use_gpu=gpu_id)
     old = _spanie_ner(earlier)
+    if len(earlier.component_names) > 1:
+        raise SpanieError("To go on from a pipeline of several pipes, `source` them in a config.")
     nlp = load_model_from_config(config, auto_fill=True)
     fix_random_seed(nlp.config.interpolate()["training"]["seed"])
     carry_encoder(old, pipe := _spanie_ner(nlp))
@@ -108,10 +110,10 @@ def _initialize(config: Config, earlier: Language | None, gpu_id: int) -> Langua
     return nlp
 
 
-def _cross_validate(nlp: Language, earlier: Language | None, corpus: Path, output: Path) -> None:
+def _cross_validate(nlp: Language, earlier: Language | None, learned: Path, output: Path) -> None:
     """Without folds, an earlier model's calibration is the best that is known."""
     pipe = _spanie_ner(nlp)
-    if trials := across_folds(pipe, list(create_reader(corpus / "train.spacy")(nlp))):
+    if trials := across_folds(pipe, list(create_reader(learned)(nlp))):
         calibrate_on(pipe, trials)
         write_held_out(pipe, trials, output / HELD_OUT)
     elif earlier:
