@@ -132,7 +132,7 @@ def test_the_cross_validation_counts_what_was_not_placed(spanie, work):
     *_, buyer, _, _, _, _, overall, advice = spanie(*words)[1].splitlines()
     assert buyer.endswith("1 not in the text.") and overall.endswith("on 40 documents.")
     assert advice.startswith("More documents would")
-    assert json.loads((work / "progress.json").read_text())["step"] == 320
+    assert json.loads((work / "progress.json").read_text())["step"] == 320 + 112
 
 
 def test_a_sheet_is_scored_whole_whatever_its_case(spanie, work, tmp_path):
@@ -186,7 +186,8 @@ def test_training_goes_on_from_a_model_whose_fields_differ(work, trained, tmp_pa
     train(RECIPE, tmp_path / "corpus", tmp_path, -1, {"training.max_steps": 2}, start_from=start)
     later, text = Extractor(tmp_path / "model-best"), orders.order(101)[0]
     assert later.schema == schema
-    assert trained.pipe.cfg["folds"].items() < later.pipe.cfg["folds"].items()
+    held_out = (tmp_path / "held-out.jsonl").read_text().splitlines()
+    assert sorted(json.loads(line)["record"]["source"] for line in held_out) == ["40.txt", "41.txt"]
     before, after = values(trained.extract_text(text)), values(later.extract_text(text))
     assert all(after[key] == before[key] != [] for key in ("due", "total", "items", "speed"))
 

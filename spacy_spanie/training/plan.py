@@ -43,6 +43,13 @@ def plan_training(
     return config
 
 
+def last_round(config: Config, steps: int) -> Config:
+    """The config for a few more steps of a model that has just been trained."""
+    config = config.copy()
+    config["training"]["max_steps"] = steps
+    return _slowed(config, RESUMED_RATE)
+
+
 def _resumed(config: Config) -> Config:
     """A saved config names its own run's files, and has that run's length filled in."""
     config["paths"] = dict.fromkeys([*config["paths"], *FILES])
@@ -55,9 +62,13 @@ def _resumed(config: Config) -> Config:
     }
     reader = {"@readers": "spacy_spanie.Corpus.v1", "path": "${paths.dev}", "optional": True}
     config["corpora"]["dev"] = reader
+    has_folds = any(own.get("model", {}).get("folds") for own in config["components"].values())
+    return _slowed(config, RESUMED_RATE if has_folds else TAUGHT_RATE)
+
+
+def _slowed(config: Config, most: float) -> Config:
     rate = config["training"]["optimizer"]["learn_rate"]
     if isinstance(rate, dict) and "total_steps" in rate:
         rate["total_steps"] = "${training.max_steps}"
-        has_folds = any(c.get("model", {}).get("folds") for c in config["components"].values())
-        rate["initial_rate"] = min(rate["initial_rate"], RESUMED_RATE if has_folds else TAUGHT_RATE)
+        rate["initial_rate"] = min(rate["initial_rate"], most)
     return config

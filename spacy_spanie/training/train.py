@@ -24,9 +24,10 @@ from ..pipeline.fields import field_pipe
 from .calibrating import across_folds, calibrate_on, on_dev, write_held_out
 from .carry import carry_encoder, carry_heads
 from .evaluate import HELD_OUT
-from .plan import plan_training
+from .plan import last_round, plan_training
 from .progress import showing_progress
 
+LAST_ROUND = 0.35  # of the steps
 CALIBRATION = ("calibration", "value_calibration")
 
 
@@ -58,13 +59,12 @@ def train(
             f"Missing: {corpus / 'dev.spacy'}. Only a config with `folds` can do without it."
         )
     output.mkdir(parents=True, exist_ok=True)
-    with showing_progress(nlp.config["training"]["max_steps"], progress) as pipe.on_step:
-        stdout = sys.stdout if has_dev else io.StringIO()
-        run_training(nlp, output if has_dev else None, use_gpu=gpu_id, stdout=stdout)
-    pipe.on_step = None
     (output / HELD_OUT).unlink(missing_ok=True)
-    if not has_dev:
-        _cross_validate(nlp, earlier, Path(plan["paths"]["train"]), output)
+    if has_dev:
+        with showing_progress(nlp.config["training"]["max_steps"], progress) as pipe.on_step:
+            run_training(nlp, output, use_gpu=gpu_id, stdout=sys.stdout)
+    else:
+        _cross_validate(nlp, earlier, output, gpu_id, progress)
     if gpu_id >= 0:
         require_cpu()
     if has_dev:
@@ -110,13 +110,27 @@ def _initialize(config: Config, earlier: Language | None, gpu_id: int) -> Langua
     return nlp
 
 
-def _cross_validate(nlp: Language, earlier: Language | None, learned: Path, output: Path) -> None:
-    """Without folds, an earlier model's calibration is the best that is known."""
-    pipe = _spanie_ner(nlp)
-    if trials := across_folds(pipe, list(create_reader(learned)(nlp))):
+def _cross_validate(
+    nlp: Language, earlier: Language | None, output: Path, gpu_id: int, progress: Path | None
+) -> None:
+    """Train and score the folds. Where documents are few, every member then learns them all."""
+    pipe, planned = _spanie_ner(nlp), nlp.config
+    parts, steps = shim_of(pipe.model).parts, planned["training"]["max_steps"]
+    examples = list(create_reader(Path(planned["paths"]["train"]))(nlp))
+    is_few = parts.folds and len(examples) <= parts.fold_size * parts.members
+    last_steps = round(LAST_ROUND * steps) * is_few
+    with showing_progress(steps + last_steps, progress) as pipe.on_step:
+        run_training(nlp, use_gpu=gpu_id, stdout=io.StringIO())
+        trials = across_folds(pipe, examples)
+        if last_steps:
+            pipe.cfg["folds"] = dict.fromkeys(pipe.cfg["folds"])
+            nlp.config = last_round(planned, last_steps)
+            run_training(nlp, use_gpu=gpu_id, stdout=io.StringIO())
+            nlp.config = planned
+    if trials:
         calibrate_on(pipe, trials)
         write_held_out(pipe, trials, output / HELD_OUT)
-    elif earlier:
+    elif earlier:  # its calibration is the best that is known
         pipe.cfg |= {name: _spanie_ner(earlier).cfg[name] for name in CALIBRATION}
 
 
