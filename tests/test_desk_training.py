@@ -66,7 +66,7 @@ def test_a_model_is_taught_while_work_goes_on_and_a_worse_one_is_refused(
         page.keyboard.press("Enter")
         expect(page.locator(".saving")).to_have_text("Saved")
         until(lambda: (desk.get("state")["training"] or {"step": None}).get("step", 0) != 0, 300)
-        assert desk.get("state")["training"]["steps"] == 100
+        assert desk.get("state")["training"]["steps"] == 100 + 35  # with the last round
         expect(verdict(page)).to_contain_text("has taken over. Value F1 on 2 held-back documents")
         page.get_by_role("button", name="Show them").click()
         expect(page.locator("textarea").last).to_have_value(gold(10, "address")[0])

@@ -53,7 +53,8 @@ def test_the_tutorial_from_a_spreadsheet_to_a_model(spanie, encoder, tmp_path, m
         meta = json.loads(wheel.read("ja_permits/meta.json"))
         assert any(name.endswith("encoder.onnx") for name in wheel.namelist())
     assert meta["performance"]["cross-validation_value_f"] > 0.8
-    assert [name.split("-")[0] for name in meta["requirements"]] == ["spacy", "sudachidict"]
+    ours, dictionary, *_ = meta["requirements"]
+    assert ours.startswith("spacy-spanie>=") and dictionary.startswith("sudachidict-core==")
     assert run.stdout.splitlines()[-1].startswith("More documents would")
 
 
