@@ -17,6 +17,7 @@ from transformers.utils.generic import ModelOutput
 from ..errors import SpanieError
 from ..excerpt import Excerpt, Floats, Ints
 from .cache import VectorCache
+from .narrowing import narrow
 from .vocabulary import prune_vocabulary
 from .wordpieces import SpanGetter, Windows, special_ids
 
@@ -37,6 +38,7 @@ def build_strided_encoder(
     mixed_precision: bool = False,
     tokenizer_config: dict[str, Any] | None = None,
     transformer_config: dict[str, Any] | None = None,
+    inner_width: int = 0,
 ) -> Encoder:
     """One vector a word from the pretrained encoder `name`. See docs/configs.md."""
     # transformers would keep a checkpoint's half precision, which Thinc cannot update.
@@ -55,6 +57,7 @@ def build_strided_encoder(
         "freeze_embeddings": freeze_embeddings,
         "frozen": frozen,
         "pieces_per_script": pieces_per_script,
+        "inner_width": inner_width,
     }
     forward = VectorCache(_forward) if frozen else _forward
     return Model(STRIDED, forward, init=_init, layers=[transformer], dims={"nO": None}, attrs=attrs)
@@ -92,6 +95,8 @@ def _init(encoder: Encoder, X: list[Excerpt] | None = None, Y: Any = None) -> No
     if encoder.attrs["pieces_per_script"]:
         texts = ["".join(excerpt.words) for excerpt in X or ()]
         prune_vocabulary(transformer, texts, encoder.attrs["pieces_per_script"])
+    if encoder.attrs["inner_width"]:
+        narrow(transformer.transformer, encoder.attrs["inner_width"])
     config = transformer.transformer.config
     n_layers = config.num_hidden_layers if config.output_hidden_states else 1
     encoder.set_dim("nO", transformer.get_dim("nO") * n_layers)

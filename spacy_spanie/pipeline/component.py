@@ -19,9 +19,7 @@ from thinc.api import Optimizer, set_dropout_rate
 
 from ..annotations import answers_of, text_of
 from ..decoding.decoders import Scores, boundary_probabilities
-from ..decoding.tags import Piece
 from ..errors import SpanieError
-from ..evaluation.calibration import calibrate
 from ..excerpt import Excerpt, Floats, Ints
 from ..model.adversary import with_adversary
 from ..model.architecture import SpanIE, embedding_tables, network_of, predict, shim_of
@@ -30,7 +28,8 @@ from ..model.encoder import STRIDED
 from ..model.export import compile_model
 from ..model.learning import learn
 from ..schema import Field, Schema
-from .decoders import Decoder, SpanDecoder, ValueDecoder
+from .deciding import decide
+from .decoders import Decoder, ValueDecoder
 from .fields import FieldPipe, Prediction
 from .gold import schema_for
 from .lessons import Lessons, deal_folds, digest, is_endless
@@ -38,7 +37,6 @@ from .segments import Screen
 from .spellings import Spellings, learn_spellings
 from .threads import Device, count_cores, side_by_side, thread_pool
 from .view import View
-from .weighing import choose, weigh_choices, weigh_places
 
 FORMAT = 2  # of the saved pipe
 GRAPHS = ("encoder", "network")
@@ -166,24 +164,9 @@ class SpanieNer(FieldPipe, TrainablePipe):
         return network_of(self.model).join(parts)
 
     def decode(self, view: View, scores: Scores, spellings: dict[str, Spellings]) -> Prediction:
-        """Choices are always weighed. Other fields are, unless the decoder chooses spans."""
-        fields, excerpt, result = self.schema.fields, view.excerpt, Prediction({}, {})
-        if isinstance(self.decoder, SpanDecoder):
-            found = self.decoder(scores, network_of(self.model).scheme, excerpt)
-            chances = zip(found, calibrate([*found.values()], self.cfg["calibration"]), strict=True)
-            result.spans.update(pair for pair in chances if not fields[pair[0].field].choices)
-        settings = self.decoder if isinstance(self.decoder, ValueDecoder) else ValueDecoder()
-        for index, field in enumerate(fields):
-            if field.choices:
-                weights = weigh_choices(scores, self.schema, index)
-            elif settings is self.decoder:
-                weights = weigh_places(scores, view, index, spellings.get(field.key, Spellings()))
-            else:
-                continue
-            lines = self.cfg["value_calibration"].get(field.key, {})
-            result.weighed[field.key], spans = choose(weights, field, excerpt, settings, lines)
-            result.spans.update((Piece(*excerpt.in_tokens(a, b), index), p) for a, b, p in spans)
-        return result
+        return decide(
+            self.decoder, network_of(self.model).scheme, view, scores, spellings, self.cfg
+        )
 
     def _runs_onnx(self) -> bool:
         return bool(self.compiled and self.use_onnx and self.model.ops.device_type == "cpu")

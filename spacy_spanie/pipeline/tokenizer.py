@@ -37,24 +37,30 @@ def chunks(text: str) -> Iterator[str]:
 
 @registry.tokenizers("spacy_spanie.JapaneseTokenizer.v1")
 def create_tokenizer(
-    split_mode: str = "A", morphology: bool = False
+    split_mode: str = "A", morphology: bool = False, suffixes: str = ""
 ) -> Callable[[Language], "JapaneseTokenizer"]:
-    """With `morphology`, tokens get the tags, lemmas and readings that GiNZA needs."""
-    return lambda nlp: JapaneseTokenizer(nlp.vocab, split_mode, morphology)
+    """With `morphology`, tokens get the tags, lemmas and readings that GiNZA needs.
+
+    Without it, a character in `suffixes` is split off a word's end: 市長 holds the name's last 市.
+    """
+    return lambda nlp: JapaneseTokenizer(nlp.vocab, split_mode, morphology, suffixes)
 
 
 class JapaneseTokenizer(DummyTokenizer):
-    def __init__(self, vocab: Vocab, split_mode: str = "A", morphology: bool = False):
+    def __init__(
+        self, vocab: Vocab, split_mode: str = "A", morphology: bool = False, suffixes: str = ""
+    ):
         self.vocab = vocab
         self.split_mode = split_mode
         self.morphology = morphology
+        self.suffixes = suffixes
         self.dictionary = version(DICTIONARY)  # the version that the model was trained with
         self._per_thread = threading.local()  # a Sudachi tokenizer serves one call at a time
 
     def __reduce__(self) -> tuple:
         return (
             type(self),
-            (self.vocab, self.split_mode, self.morphology),
+            (self.vocab, self.split_mode, self.morphology, self.suffixes),
             {"dictionary": self.dictionary},
         )
 
@@ -93,6 +99,8 @@ class JapaneseTokenizer(DummyTokenizer):
                     spaces[-1] = True
                 elif surface:  # ㍿ is four morphemes, three of them empty
                     parts = [surface] if surface.isalnum() else re.findall(r"\s+|\S+", surface)
+                    if surface[-1] in self.suffixes and len(parts[-1]) > 1:
+                        parts[-1:] = parts[-1][:-1], surface[-1]
                     words += parts
                     spaces += [False] * len(parts)
         return Doc(self.vocab, words=words, spaces=spaces)
