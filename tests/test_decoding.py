@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax, logit
 
+from spacy_spanie.decoding import decoders
 from spacy_spanie.decoding.decoders import (
     decode_aggregated,
     decode_averaged,
@@ -15,7 +16,7 @@ from spacy_spanie.decoding.decoders import (
 )
 from spacy_spanie.decoding.pairing import FLOOR, pair_boundaries
 from spacy_spanie.decoding.tags import Piece, Scheme
-from spacy_spanie.decoding.viterbi import viterbi
+from spacy_spanie.decoding.viterbi import viterbi, viterbi_bilou
 from spacy_spanie.decoding.voting import vote_on_labels
 from spacy_spanie.errors import SpanieError
 
@@ -44,6 +45,29 @@ def test_viterbi_equals_brute_force(seed, scheme, lengths):
     transitions = np.where(scheme.allowed, rng.normal(size=(5, 5)), -np.inf)
     expected = [tag for emissions in sequences for tag in best_path(emissions, transitions)]
     assert viterbi(np.concatenate(sequences), np.array(lengths), transitions).tolist() == expected
+
+
+@given(seeds, st.lists(st.integers(1, 30), max_size=4))
+def test_the_bilou_search_equals_viterbi(seed, lengths):
+    emissions = np.random.default_rng(seed).normal(size=(sum(lengths), 5))
+    lengths, transitions = np.array(lengths, int), np.where(Scheme(1).allowed, 0, -np.inf)
+    expected = viterbi(emissions, lengths, transitions)
+    assert viterbi_bilou(emissions, lengths).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("decode", [decode_aggregated, decode_averaged, decode_weighed])
+def test_a_long_excerpt_is_decoded_field_by_field_to_the_same_spans(monkeypatch, decode):
+    normal = np.random.default_rng(0).normal
+    scores = {
+        "tags": log_softmax(3 * normal(size=(20, 5, 5)), axis=2),
+        "pointer": 3 * normal(size=(20, 5, 2)),
+        "boundaries": normal(size=(20, 5, 2)),
+        "no_answer": normal(size=(5, 2)),
+    }
+    settings = {"floor": 0.3, "pointer_weight": 0.75} if decode is decode_weighed else {}
+    expected = decode(scores, Scheme(5), **settings)
+    monkeypatch.setattr(decoders, "MAX_CELLS", 40)
+    assert len(expected) > 5 and decode(scores, Scheme(5), **settings) == pytest.approx(expected)
 
 
 @given(

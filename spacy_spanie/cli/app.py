@@ -1,5 +1,6 @@
 """The command's entry point."""
 
+import gc
 import re
 import sys
 
@@ -7,6 +8,8 @@ import typer
 
 from ..errors import SpanieError
 from . import acronyms, corpus, extract, fetch, model, review
+
+YOUNG_OBJECTS = 50_000  # between two garbage collections; Python's own setting is 700
 
 app = typer.Typer(
     help="Pull named fields out of long business documents.",
@@ -58,8 +61,12 @@ def _unquoted(args: list[str]) -> list[str]:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):  # Japanese in a terminal that cannot show it
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # The libraries make a million objects that last, and a full collection visits them all.
+    gc.set_threshold(YOUNG_OBJECTS)
     try:
         app(_with_ray_address(_unquoted(sys.argv[1:])), prog_name="spanie")
     except (SpanieError, OSError) as error:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # Python would collect several times more on its way out

@@ -10,7 +10,9 @@ Scores, for n words:
     choices      (n, n_choices)         each word's score for each choice of each field
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Any
 
 import numpy as np
 from scipy.special import expit, log_softmax
@@ -19,14 +21,39 @@ from ..errors import SpanieError
 from ..excerpt import Floats
 from .pairing import pair_boundaries
 from .tags import BEGIN, INSIDE, LAST, OUTSIDE, UNIT, Piece, Scheme
-from .viterbi import viterbi
+from .viterbi import viterbi, viterbi_bilou
 
 Scores = Mapping[str, Floats]
 Found = dict[Piece, float]
 
 SURELY_OUTSIDE = np.log(0.98)
+MAX_CELLS = 2**20  # words times fields that are decoded at once
+FIELD_AXES = {"tags": 1, "pointer": 1, "boundaries": 1, "no_answer": 0}
 
 
+def field_by_field(decode: Callable[..., Found]) -> Callable[..., Found]:
+    """Give a long excerpt's fields to `decode` a few at a time, because it copies their scores."""
+
+    @wraps(decode)
+    def in_turn(scores: Scores, scheme: Scheme, *args: Any, **settings: Any) -> Found:
+        step = max(1, MAX_CELLS // max(map(len, scores.values())))
+        if scheme.shared or step >= scheme.n_fields:
+            return decode(scores, scheme, *args, **settings)
+        found = {}
+        for first in range(0, scheme.n_fields, step):
+            fields = range(first, min(first + step, scheme.n_fields))
+            own = {
+                name: array.take(fields, FIELD_AXES[name]) if name in FIELD_AXES else array
+                for name, array in scores.items()
+            }
+            for piece, score in decode(own, Scheme(len(fields)), *args, **settings).items():
+                found[piece._replace(field=first + piece.field)] = score
+        return found
+
+    return in_turn
+
+
+@field_by_field
 def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
     """The best valid tags. A span's probability is that of its least likely tag.
 
@@ -40,8 +67,12 @@ def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
     active[:, :-1] |= unsure[:, 1:]
     layers, rows = np.nonzero(active)
     edges = np.flatnonzero(np.diff(active, axis=1, prepend=False, append=False))
-    transitions = np.where(scheme.allowed, scores.get("transitions", 0.0), -np.inf)
-    path = viterbi(tags[rows, layers], edges[1::2] - edges[::2], transitions.astype(np.float32))
+    emissions, lengths = tags[rows, layers], edges[1::2] - edges[::2]
+    if scheme.shared or "transitions" in scores:
+        transitions = np.where(scheme.allowed, scores.get("transitions", 0.0), -np.inf)
+        path = viterbi(emissions, lengths, transitions.astype(np.float32))
+    else:
+        path = viterbi_bilou(emissions, lengths)
     best = np.zeros(tags.shape[:2], dtype=np.int64)
     best[rows, layers] = path
     chosen = np.zeros(tags.shape[:2], dtype=np.float32)
@@ -52,6 +83,7 @@ def decode_tagger(scores: Scores, scheme: Scheme) -> Found:
     }
 
 
+@field_by_field
 def decode_pointer(scores: Scores, scheme: Scheme) -> Found:
     """Each field's likeliest start and end, in that order, unless no answer is likelier."""
     return _best_pointed(_pointer_slots(scores))
@@ -82,6 +114,7 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
     return {piece: score for piece, score in tagged.items() if not is_overlapped(piece)} | pointed
 
 
+@field_by_field
 def decode_weighed(scores: Scores, scheme: Scheme, floor: float, pointer_weight: float) -> Found:
     """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
 
@@ -118,6 +151,7 @@ def decode_boundaries(scores: Scores, scheme: Scheme) -> Found:
     return pair_boundaries(expit(require(scores, "boundaries", "`boundaries`")))
 
 
+@field_by_field
 def decode_averaged(scores: Scores, scheme: Scheme) -> Found:
     """The starts and ends that the tagger and the span head believe in on average, paired."""
     return pair_boundaries(boundary_probabilities(scores, scheme))

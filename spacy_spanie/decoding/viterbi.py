@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..excerpt import Floats, Ints
-from .tags import OUTSIDE
+from .tags import BEGIN, INSIDE, LAST, OUTSIDE, UNIT
 
 
 def viterbi(emissions: Floats, lengths: Ints, transitions: Floats) -> Ints:
@@ -26,3 +26,27 @@ def viterbi(emissions: Floats, lengths: Ints, transitions: Floats) -> Ints:
         following[:count] = (history[step] + transitions[:, following[:count]]).argmax(axis=0)
         path[starts[:count] + step] = following[:count]
     return path
+
+
+def viterbi_bilou(emissions: Floats, lengths: Ints) -> Ints:
+    """The same for BILOU tags without transition scores, where a step is a few additions.
+
+    Between two words, a span is either open or not. All that the past tells is the `lead` of the
+    best path with an open span over the best without.
+    """
+    outside, begin, inside, last, unit = emissions.T.astype(float)
+    starts = np.cumsum(lengths) - lengths
+    inside[starts] = last[starts] = -np.inf
+    apart = np.maximum(outside, unit)
+    lead, leads = 0.0, []
+    for b, i, e, a in zip(*(c.tolist() for c in (begin, inside, last, apart)), strict=True):
+        leads.append(lead)
+        i, e = lead + i, lead + e
+        lead = (i if i > b else b) - (e if e > a else a)
+    continues, closes = leads + inside > begin, leads + last > apart
+    is_open, opens = False, []  # after each word, from the last back
+    for if_open, if_closed in zip(continues[::-1].tolist(), closes[::-1].tolist(), strict=True):
+        opens.append(is_open)
+        is_open = if_open if is_open else if_closed
+    closed = np.where(closes, LAST, np.where(unit > outside, UNIT, OUTSIDE))
+    return np.where(opens[::-1], np.where(continues, INSIDE, BEGIN), closed)

@@ -1,11 +1,15 @@
 """Documents in, records out. The command, the server and the cluster all go through this."""
 
 from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
+
 from ..documents.document import Document
 from ..documents.folders import find_sources
+from ..documents.formats import read_text
 from ..documents.limits import MAX_SECONDS
 from ..documents.sandbox import Sandbox
 from ..documents.sources import Source
@@ -23,11 +27,14 @@ class Extractor:
     """A loaded model. Its methods may be called from several threads at once."""
 
     def __init__(self, model: Any, *, gpu_id: int = -1, timeout: float = MAX_SECONDS):
-        self.nlp = load_pipeline(model, gpu_id)
+        self.sandbox = Sandbox(timeout)
+        with ThreadPoolExecutor(1) as meanwhile:
+            if not isinstance(model, Language):  # a reader starts while the model loads
+                meanwhile.submit(self.sandbox.run, read_text, b"ready")
+            self.nlp = load_pipeline(model, gpu_id)
         self.device = Device.current()
         self.pipe = field_pipe(self.nlp)
         self.schema = self.pipe.schema
-        self.sandbox = Sandbox(timeout)
 
     def extract(self, *paths: str | Path) -> Iterator[Record]:
         """A record for each document in these files and folders, in order."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..excerpt import Excerpt, Floats, Ints
 from .architecture import SpanIE, shim_of
-from .encoder import transformer_of, windows_of
+from .encoder import table_of, windows_of
 
 
 def onnxruntime() -> Any:
@@ -17,6 +17,14 @@ def onnxruntime() -> Any:
 
     onnxruntime.disable_telemetry_events()
     return onnxruntime
+
+
+def session_options() -> Any:
+    options = onnxruntime().SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every length
+    options.log_severity_level = 3  # errors only
+    return options
 
 
 class CompiledModel:
@@ -35,27 +43,26 @@ class CompiledModel:
 
     @cached_property
     def _sessions(self) -> dict[str, Any]:
-        runtime = onnxruntime()
-        options = runtime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for every length
-        options.log_severity_level = 3  # errors only
         return {
-            name: runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            name: onnxruntime().InferenceSession(
+                graph,
+                session_options(),
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two steps it joins
+            )
             for name, graph in self.graphs.items()
         }
 
+    def encode(self, ids: Ints) -> Floats:
+        """A window's vectors."""
+        embeddings = table_of(self.model.get_ref("encoder"))[ids][None]
+        return self._sessions["encoder"].run(None, {"embeddings": embeddings})[0][0]
+
     def predict(self, passage: Excerpt, map_windows: Callable = map) -> dict[str, Floats]:
         """The heads' scores. `map_windows` may spread the windows over threads."""
-        encoder, network = self._sessions["encoder"], self._sessions["network"]
-        strided = self.model.get_ref("encoder")
-        table = transformer_of(strided).transformer.get_input_embeddings().weight.detach().numpy()
-
-        def encode(ids: Ints) -> Floats:
-            return encoder.run(None, {"embeddings": table[ids][None]})[0][0]
-
+        strided, network = self.model.get_ref("encoder"), self._sessions["network"]
         windows = windows_of(strided, passage)
-        hidden = list(map_windows(encode, windows.inputs))
+        hidden = list(map_windows(self.encode, windows.inputs))
         arrays: dict[str, Any] = shim_of(self.model).parts.inputs(passage)
         arrays["vectors"] = windows.pool(hidden, strided.get_dim("nO"))
         inputs = {item.name: arrays[item.name] for item in network.get_inputs()}

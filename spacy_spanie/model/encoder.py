@@ -17,6 +17,7 @@ from transformers.utils.generic import ModelOutput
 from ..errors import SpanieError
 from ..excerpt import Excerpt, Floats, Ints
 from .cache import VectorCache
+from .deferred import DeferringShim, Saved
 from .narrowing import narrow
 from .vocabulary import prune_vocabulary
 from .wordpieces import SpanGetter, Windows, special_ids
@@ -48,8 +49,12 @@ def build_strided_encoder(
         get_spans,
         dict(tokenizer_config or {}),
         dict(transformer_config or {}) | settings,
-        mixed_precision and get_torch_default_device().type == "cuda",
-        {},  # a fresh dict: the default one is shared between models
+        grad_scaler_config={},  # a fresh dict: the default one is shared between models
+    )
+    transformer.layers[0].shims[0] = DeferringShim(
+        transformer._get_shim()._hfmodel,
+        mixed_precision=mixed_precision and get_torch_default_device().type == "cuda",
+        grad_scaler_config={},
     )
     attrs = {
         "batch_windows": batch_windows,
@@ -77,8 +82,21 @@ def transformer_of(encoder: Model) -> TransformerModel:
 
 def windows_of(encoder: Encoder, excerpt: Excerpt) -> Windows:
     transformer = transformer_of(encoder)
-    get_spans = transformer.attrs["get_spans"]
-    return Windows(transformer.tokenizer, excerpt, get_spans, encoder.attrs["line_mark"])
+    tokenizer = (_saved(encoder) or transformer).tokenizer
+    return Windows(tokenizer, excerpt, transformer.attrs["get_spans"], encoder.attrs["line_mark"])
+
+
+def table_of(encoder: Encoder) -> Floats:
+    """The wordpieces' embeddings, of an encoder on the CPU."""
+    if saved := _saved(encoder):
+        return saved.table
+    return transformer_of(encoder).transformer.get_input_embeddings().weight.detach().numpy()
+
+
+def _saved(encoder: Encoder) -> Saved | None:
+    shim = transformer_of(encoder)._get_shim()
+    assert isinstance(shim, DeferringShim)
+    return shim.saved
 
 
 def _init(encoder: Encoder, X: list[Excerpt] | None = None, Y: Any = None) -> None:

@@ -18,7 +18,7 @@ from torch import Tensor, nn
 from ..errors import SpanieError
 from ..excerpt import Excerpt
 from .architecture import SpanIE, network_of, shim_of
-from .compiled import CompiledModel, onnxruntime
+from .compiled import CompiledModel, onnxruntime, session_options
 from .encoder import STRIDED, join_layers, transformer_of
 
 
@@ -48,11 +48,14 @@ def compile_model(model: SpanIE, vocab: Vocab, *, int8: bool = False) -> Compile
     inputs |= {k: torch.from_numpy(v) for k, v in shim_of(model).parts.inputs(passage).items()}
     graphs = {
         "encoder": _export(_WindowEncoder(transformer), {"embeddings": embeddings}, ["hidden"], 1),
-        "network": _export(network, inputs, list(network(*inputs.values())), 0),
+        "network": _fold(_export(network, inputs, list(network(*inputs.values())), 0)),
     }
-    if int8:
-        graphs["encoder"] = _quantize(graphs["encoder"])
-    return CompiledModel(model, graphs)
+    compiled = CompiledModel(model, graphs)
+    return quantized(compiled) if int8 else compiled
+
+
+def quantized(compiled: CompiledModel) -> CompiledModel:
+    return CompiledModel(compiled.model, {n: _quantize(g) for n, g in compiled.graphs.items()})
 
 
 def _export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], axis: int) -> bytes:
@@ -73,18 +76,27 @@ def _export(module: nn.Module, inputs: dict[str, Tensor], outputs: list[str], ax
     return file.getvalue()
 
 
+def _fold(graph: bytes) -> bytes:
+    """Compute what is constant now, and not at each load. This level suits any CPU."""
+    runtime = onnxruntime()
+    options = session_options()
+    options.graph_optimization_level = runtime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    with tempfile.TemporaryDirectory() as folder:
+        options.optimized_model_filepath = str(target := Path(folder, "folded.onnx"))
+        runtime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        return target.read_bytes()
+
+
 def _quantize(graph: bytes) -> bytes:
     """A scale for each channel, and 7 bits, which CPUs without VNNI need to avoid overflow."""
     onnxruntime()
-    from onnxruntime.quantization import QuantType, quantize_dynamic
+    from onnxruntime.quantization import quantize_dynamic
 
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "float.onnx"), Path(folder, "int8.onnx")
         source.write_bytes(graph)
         with _quiet_root_logger():  # it advises a pre-processing step on every call
-            quantize_dynamic(
-                source, target, ["MatMul"], True, reduce_range=True, weight_type=QuantType.QInt8
-            )
+            quantize_dynamic(source, target, ["MatMul", "LSTM"], True, reduce_range=True)
         return target.read_bytes()
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
+from tokenizers import Tokenizer
 
 from ..excerpt import Excerpt, Floats, Gap, Ints
 from ..text import UNSPACED
@@ -20,38 +21,50 @@ _is_unspaced = re.compile(f"[{UNSPACED}]").match
 def split_words(tokenizer: Any, excerpt: Excerpt, line_mark: str) -> tuple[Ints, Ints, Ints]:
     """The wordpiece ids of an excerpt, and each word's range [first, stop) in them."""
     words = excerpt.words
-    separators = [""] * len(words)
-    for row in np.flatnonzero(excerpt.gaps[1:-1]).tolist():
-        gap = excerpt.gaps[row + 1]
-        if gap == Gap.SKIPPED:
-            separators[row] = f" {SKIP_MARK} "
-        elif gap == Gap.LINE and line_mark:
-            separators[row] = f" {line_mark} "
+    parts = [""] * (2 * len(words))  # each word, then what separates it from the next
+    parts[::2] = words
+    marks = {Gap.SKIPPED.value: SKIP_MARK, Gap.LINE.value: line_mark}
+    rows = np.flatnonzero(excerpt.gaps[1:-1])
+    for row, gap in zip(rows.tolist(), excerpt.gaps[rows + 1].tolist(), strict=True):
+        if mark := marks.get(gap):
+            parts[2 * row + 1] = f" {mark} "
         # Next to Japanese, whitespace is layout: 件 名 and a wrapped line read as unbroken text.
         elif not (_is_unspaced(words[row][-1:]) or _is_unspaced(words[row + 1])):
-            separators[row] = " "
-    parts = list(chain.from_iterable(zip(words, separators, strict=True)))
-    if not tokenizer.is_fast:  # MeCab's gives no offsets
+            parts[2 * row + 1] = " "
+    if not (backend := _backend(tokenizer)):  # MeCab's gives no offsets
         pieces: list[list[int]] = [
             tokenizer.encode(part, add_special_tokens=False) if part else [] for part in parts
         ]
         bounds = np.cumsum([0, *map(len, pieces)])
         return np.fromiter(chain(*pieces), dtype=np.int64), bounds[:-1:2], bounds[1::2]
-    encoded = tokenizer(
-        "".join(parts), add_special_tokens=False, return_offsets_mapping=True, verbose=False
-    )
-    offsets = np.array(encoded["offset_mapping"], dtype=np.int64).reshape(-1, 2)
+    # Only a batch lets other threads run meanwhile.
+    (encoded,) = backend.encode_batch(["".join(parts)], add_special_tokens=False)
+    offsets = np.fromiter(chain.from_iterable(encoded.offsets), dtype=np.int64)
     bounds = np.cumsum([0, *map(len, parts)])
-    first = np.searchsorted(offsets[:, 1], bounds[:-1:2], side="right")
-    stop = np.maximum(first, np.searchsorted(offsets[:, 0], bounds[1::2]))
-    return np.array(encoded["input_ids"], dtype=np.int64), first, stop
+    first = np.searchsorted(offsets[1::2], bounds[:-1:2], side="right")
+    stop = np.maximum(first, np.searchsorted(offsets[::2], bounds[1::2]))
+    return np.array(encoded.ids, dtype=np.int64), first, stop
 
 
 def special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:
     """The ids that this encoder expects before and after a window."""
-    encoded = tokenizer("a", return_special_tokens_mask=True)
-    ids, is_special = encoded["input_ids"], encoded["special_tokens_mask"]
+    if backend := _backend(tokenizer):
+        encoded = backend.encode("a")
+        ids, is_special = encoded.ids, encoded.special_tokens_mask
+    else:
+        encoded = tokenizer("a", return_special_tokens_mask=True)
+        ids, is_special = encoded["input_ids"], encoded["special_tokens_mask"]
     return ids[: is_special.index(0)], ids[len(ids) - is_special[::-1].index(0) :]
+
+
+def _backend(tokenizer: Any) -> Tokenizer | None:
+    """The `tokenizers` tokenizer, given bare or within transformers', set to keep any length."""
+    if not isinstance(tokenizer, Tokenizer):
+        return _backend(tokenizer.backend_tokenizer) if tokenizer.is_fast else None
+    if tokenizer.truncation or tokenizer.padding:
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+    return tokenizer
 
 
 class Windows:
@@ -70,7 +83,7 @@ class Windows:
         for span in self.ranges:
             coverage[span] += 1
         counts = stop - first
-        row_starts = np.cumsum([0, *counts.tolist()])
+        row_starts = np.append(0, np.cumsum(counts))
         columns = np.arange(row_starts[-1]) + np.repeat(first - row_starts[:-1], counts)
         weights = 1 / (np.repeat(counts, counts).astype(np.float32) * coverage[columns])
         self._mean = csr_array((weights, columns, row_starts), shape=(len(excerpt), len(ids)))

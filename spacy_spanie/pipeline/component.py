@@ -160,8 +160,17 @@ class SpanieNer(FieldPipe, TrainablePipe):
                 (output,) = predict(self.model, [passage], member)
                 return {name: self.model.ops.to_numpy(array) for name, array in output.items()}
 
-        parts = [(score(excerpt[rows]), inner) for rows, inner in self.passages(excerpt)]
-        return network_of(self.model).join(parts)
+        per_word = {head.per_word for head in network_of(self.model).heads.values()}
+        joined: dict[str, Floats] = {}
+        for rows, inner in self.passages(excerpt):  # one at a time, so as to hold no score twice
+            for name, own in score(excerpt[rows]).items():
+                if name not in per_word:
+                    joined[name] = own
+                    continue
+                if name not in joined:
+                    joined[name] = np.empty((len(excerpt), *own.shape[1:]), own.dtype)
+                joined[name][rows][inner] = own[inner]
+        return joined
 
     def decode(self, view: View, scores: Scores, spellings: dict[str, Spellings]) -> Prediction:
         return decide(

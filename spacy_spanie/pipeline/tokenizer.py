@@ -24,6 +24,10 @@ CHUNK_CHARS = 1900
 _CHUNK = re.compile(
     "|".join(f".{{1,{CHUNK_CHARS}}}{end}" for end in (r"\Z", r"\n", r"[。\s]", "")), re.DOTALL
 )
+_END = "\ud800"  # of a morpheme; no text holds a lone surrogate
+# A morpheme is split at whitespace, and one that is a space joins the word before it. Some are
+# empty: ㍿ is four morphemes.
+_WORD = re.compile(rf"([^\s{_END}]+|\s+)(?:{_END}+( )(?={_END}))?")
 
 # Scripts without spaces go a character at a time.
 _LETTER = rf"(?:(?![{UNSPACED}\u0e00-\u0eff])[^\W\d_]|[\u0300-\u036f\u0900-\u0963])"
@@ -90,20 +94,14 @@ class JapaneseTokenizer(DummyTokenizer):
             self._per_thread.sudachi = self._create_sudachi()
         if self.morphology:
             return self._analyse(text)
-        words: list[str] = []
-        spaces: list[bool] = []
-        for chunk in chunks(text):
-            for morpheme in self._per_thread.sudachi.tokenize(chunk):
-                surface = morpheme.raw_surface()
-                if surface == " " and spaces and not spaces[-1]:
-                    spaces[-1] = True
-                elif surface:  # ㍿ is four morphemes, three of them empty
-                    parts = [surface] if surface.isalnum() else re.findall(r"\s+|\S+", surface)
-                    if surface[-1] in self.suffixes and len(parts[-1]) > 1:
-                        parts[-1:] = parts[-1][:-1], surface[-1]
-                    words += parts
-                    spaces += [False] * len(parts)
-        return Doc(self.vocab, words=words, spaces=spaces)
+        tokenize = self._per_thread.sudachi.tokenize
+        marked = _END.join([m.raw_surface() for chunk in chunks(text) for m in tokenize(chunk)])
+        marked += _END
+        if self.suffixes:
+            marked = re.sub(
+                rf"(?=[{re.escape(self.suffixes)}]{_END})(?<=[^\s{_END}])", _END, marked
+            )
+        return _doc_of(self.vocab, _WORD.findall(marked))
 
     def _create_sudachi(self) -> Any:
         if self.morphology:
@@ -142,5 +140,9 @@ class FineTokenizer(DummyTokenizer):
 
     def __call__(self, text: str) -> Doc:
         require_unicode(text)
-        pairs = _FINE.findall(text)
-        return Doc(self.vocab, [word for word, _ in pairs], [bool(space) for _, space in pairs])
+        return _doc_of(self.vocab, _FINE.findall(text))
+
+
+def _doc_of(vocab: Vocab, pairs: list[tuple[str, str]]) -> Doc:
+    """From each word and the space after it, if any."""
+    return Doc(vocab, [word for word, _ in pairs], [bool(space) for _, space in pairs])
