@@ -134,8 +134,18 @@ def test_csv_for_excel(written):
     path = written(".csv")
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert list(csv.reader(path.read_text("utf-8-sig").splitlines()))[1:] == [
-        ["'@a", "'=1+1", "2020-02-04 11:00", "03-1234-5678", "4000", "page 2", ""],
-        ["b", "", "", "", "", "", "bad"],
+        [
+            "'@a",
+            "'=1+1",
+            "2020-02-04 11:00",
+            "03-1234-5678",
+            "4000",
+            "page 2",
+            "",
+            "text: low_score",
+            "",
+        ],
+        ["b", "", "", "", "", "", "bad", "", ""],
     ]
 
 
@@ -145,11 +155,11 @@ def test_xlsx_has_typed_cells_marks_and_no_formulas(written):
         "@a",
         "=1+1",
         dt.datetime(2020, 2, 4, 11),
-        "0312345678",
+        "03-1234-5678",
         4000,
         "page 2",
     ]
-    assert row[1].data_type == "s" and failed[-1].value == "bad"
+    assert row[1].data_type == "s" and failed[6].value == "bad"
     assert [cell.fill.fill_type for cell in row[1:3]] == ["solid", None]
 
 

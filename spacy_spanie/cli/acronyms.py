@@ -24,8 +24,9 @@ def glossary(
     from ..annotations import Mention
     from ..extraction.batch import Batch, run_batch
     from ..extraction.extractor import Extractor
+    from ..records.columns import name_cells
     from ..records.record import Record
-    from ..records.writers import name_cells, to_json_line, write_rows
+    from ..records.writers import to_json_line, write_rows
 
     batch, extractor = Batch(paths, output, [".csv"]), Extractor(model, gpu_id=gpu_id)
     require_fields(extractor.schema.keys, "short", "long")

@@ -18,8 +18,12 @@ def extract(
         Option(
             "--output",
             "-o",
-            help="A .jsonl, .csv, .xlsx, .parquet or .html file. Default: JSONL out.",
+            help="A .jsonl, .csv, .xlsx, .parquet, .html or .ics file. Default: JSONL out.",
         ),
+    ] = None,
+    fields: Annotated[
+        list[str] | None,
+        Option(metavar="A,B", help="Give only these fields: keys, labels or groups, in order."),
     ] = None,
     table: Annotated[bool, Option("--table", help="Print a table for each document.")] = False,
     ray: Annotated[
@@ -35,6 +39,7 @@ def extract(
     from ..extraction.batch import Batch, write_batch
     from ..extraction.cluster import ClusterExtractor
     from ..extraction.extractor import Extractor
+    from ..records.picking import narrowed, pick_fields
     from ..records.record import Record
     from ..records.writers import to_json_line
     from .tables import print_record
@@ -47,6 +52,7 @@ def extract(
         extractor: Extractor = ClusterExtractor(model, ray, use_gpus=gpu_id >= 0)
     else:
         extractor = Extractor(model, gpu_id=gpu_id)
+    schema = pick_fields(extractor.schema, fields) if fields else extractor.schema
     shares_terminal = sys.stdout.isatty() and (table or not output)
     progress = Progress(
         *Progress.get_default_columns(),
@@ -60,6 +66,7 @@ def extract(
     def on_record(record: Record) -> None:
         nonlocal failures
         progress.advance(task)
+        record = narrowed(record, schema)
         if "error" in record:
             failures += 1
             print(f"{record['source']}: {record['error']}", file=sys.stderr)
@@ -71,7 +78,7 @@ def extract(
 
     with stopping_at_once(extractor, output), progress:
         if output:
-            write_batch(extractor, batch, on_record)
+            write_batch(extractor, batch, on_record, schema)
         else:
             for _, record, _ in extractor.stream(batch):
                 on_record(record)

@@ -11,9 +11,12 @@ from .. import __version__
 from ..documents.folders import find_inputs
 from ..documents.sources import Source
 from ..errors import SpanieError
+from ..records.events import dated_fields, title_fields
+from ..records.picking import Narrowed, narrowed, pick_fields
 from ..records.record import Entry, Record
 from ..records.writers import WRITERS
 from ..review.offline import MAX_REVIEWED, Reviewed, page_images, write_review
+from ..schema import Schema
 from .extractor import Extractor
 from .journal import Journal
 from .output import Output
@@ -115,10 +118,18 @@ def run_batch(
     output.journal.unlink(missing_ok=True)
 
 
-def write_batch(extractor: Extractor, batch: Batch, on_record: OnRecord) -> list[Record]:
-    """Write the records in the format of the output's extension. Returns the errors, in order."""
+def write_batch(
+    extractor: Extractor, batch: Batch, on_record: OnRecord, schema: Schema | None = None
+) -> list[Record]:
+    """Write the records in the format of the output's extension. Returns the errors, in order.
+
+    `schema` has the fields to write. The journal keeps all, so a resumed run may pick others.
+    """
     assert batch.output
-    suffix, errors = batch.output.suffix, {}
+    suffix, errors, schema = batch.output.suffix, {}, schema or extractor.schema
+    if suffix == ".ics":
+        shown = dated_fields(schema) + title_fields(extractor.schema)
+        schema = pick_fields(extractor.schema, (field.key for field in shown))
 
     def note(record: Record) -> None:
         if "error" in record:
@@ -127,20 +138,32 @@ def write_batch(extractor: Extractor, batch: Batch, on_record: OnRecord) -> list
 
     with run_batch(extractor, batch, note, keep_texts=suffix == ".html") as (draft, results):
         if suffix == ".html":
+            picked = ((s, narrowed(r, schema), text) for s, r, text in results.with_texts())
             documents = (
                 Reviewed(record, text, page_images(source, record, extractor.sandbox))
-                for source, record, text in results.with_texts()
+                for source, record, text in picked
             )
-            write_review(draft, documents, extractor.schema)
+            write_review(draft, documents, schema)
         else:
-            WRITERS[suffix](draft, results, extractor.schema)
+            WRITERS[suffix](draft, Narrowed(results, schema), schema)
     return [errors[source.name] for source in results.sources if source.name in errors]
 
 
-def write(extractor: Extractor, paths: Iterable[str | Path], output: str | Path) -> list[Record]:
-    """Write the documents' records in the format of `output`'s extension. Returns the errors."""
+def write(
+    extractor: Extractor,
+    paths: Iterable[str | Path],
+    output: str | Path,
+    *,
+    fields: Iterable[str] | None = None,
+) -> list[Record]:
+    """Write the documents' records in the format of `output`'s extension. Returns the errors.
+
+    `fields` are the keys, labels or groups to write. The default is all.
+    """
     paths = [paths] if isinstance(paths, str | Path) else paths
-    return write_batch(extractor, Batch(paths, Path(output)), lambda _: None)
+    fields = [fields] if isinstance(fields, str) else fields
+    schema = None if fields is None else pick_fields(extractor.schema, fields)
+    return write_batch(extractor, Batch(paths, Path(output)), lambda _: None, schema)
 
 
 def _setting(extractor: Extractor, keep_texts: bool) -> str:

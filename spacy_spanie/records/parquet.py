@@ -1,12 +1,12 @@
 """Records as Parquet: the JSON record's own shape, with typed columns."""
 
-import json
 from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
 from ..errors import needs_extra
 from ..schema import Schema
+from .columns import id_as_text
 from .record import Record
 
 ROW_GROUP = 1000
@@ -37,13 +37,6 @@ def write_parquet(path: Path, records: Iterable[Record], schema: Schema) -> None
     with ParquetWriter(path, columns) as writer:
         while group := list(islice(rows, ROW_GROUP)):
             writer.write_table(pa.Table.from_pylist(group, columns))
-
-
-def id_as_text(record: Record) -> str:
-    """A JSONL line's id may be any JSON value, and its string may hold a lone surrogate."""
-    value = record.get("id", "")
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text.encode(errors="backslashreplace").decode()
 
 
 def _as_row(record: Record, schema: Schema) -> Record:

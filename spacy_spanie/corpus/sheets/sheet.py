@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...errors import SpanieError
 from ...schema import Field, Schema, key_for
-from ...text import fold, letters_and_digits
+from ...text import fold, letters_and_digits, squeeze
 from ...values.fields import unwrap
 from ...values.reading import Value
 from ..tables import WORKBOOKS, Number, Rows
@@ -102,8 +102,9 @@ def read_sheet(path: Path, folder: Path, schema: Schema | None) -> Sheet:
         line = parse_name(cells[table.column]).line
         name = file.relative_to(folder).as_posix() + f":{line}" * bool(line)
         row = rows.setdefault((file, line), Row(number, name, file, line, {}))
+        untyped = cells[bookkeeping["untyped"]] if "untyped" in bookkeeping else ""
         for i, field in fields.items():
-            both = row.cells.get(field.key, ""), cells[i]
+            both = row.cells.get(field.key, ""), _without_untyped(cells[i], field.key, untyped)
             row.cells[field.key] = "\n".join(dict.fromkeys(filter(None, both)))
     numeric = (f.key for i, f in fields.items() if any(type(c[i]) is Number for _, c in body))
     schema = schema or Schema(tuple(fields.values()))
@@ -113,12 +114,25 @@ def read_sheet(path: Path, folder: Path, schema: Schema | None) -> Sheet:
 def _bookkeeping(table: Table) -> dict[str, int]:
     """The columns that are no fields in a sheet that `extract` or the review desk wrote."""
     columns = {name.lower(): i for i, name in enumerate(table.header)}  # the last of each name
-    if columns.get("source") != table.column or not {"warnings", "approved"} & columns.keys():
+    found = {name: columns[name] for name in ("warnings", "approved") if name in columns}
+    for name in ("flags", "untyped"):  # in an older output, a field may be called so
+        i = columns.get(f"source {name}", columns.get(name))
+        if i is not None and all(": " in cells[i] for _, cells in table.body if cells[i]):
+            found[name] = i
+    if columns.get("source") != table.column or not found:
         return {}
-    found = {name: columns[name] for name in ("warnings", "error", "approved") if name in columns}
     has_lines = any(parse_name(cells[table.column]).line for _, cells in table.body)
     ids = columns.get("source id", columns.get("id") if has_lines else None)
-    return found | ({} if ids is None else {"id": ids})
+    others = {"id": ids, "error": columns.get("error")}
+    return found | {name: i for name, i in others.items() if i is not None}
+
+
+def _without_untyped(cell: str, key: str, untyped: str) -> str:
+    """A workbook shows words that gave no value, and lists them as `untyped`. They are no value."""
+    if not untyped:
+        return cell
+    listed = set(map(squeeze, untyped.split("\n")))
+    return "\n".join(line for line in cell.split("\n") if squeeze(f"{key}:{line}") not in listed)
 
 
 def _fields(
@@ -128,6 +142,9 @@ def _fields(
     fields: dict[int, Field] = {}
     for i, name in enumerate(table.header):
         cells = [row[i] for _, row in table.body]
+        label = " ".join(name.split())
+        if skipped and "\n" in name:  # an output's heading as it is shown: the label over the key
+            label, _, name = name.rpartition("\n")
         field = schema.find(name) if schema else None
         if i == table.column or i in skipped or not (name or any(cells)):
             continue
@@ -138,7 +155,6 @@ def _fields(
         if schema and not field:
             notes.append(f"left out: the column {name!r}, which the schema does not have")
             continue
-        label = " ".join(name.split())
         field = field or Field(key_for(name), "" if key_for(name) == label else label)
         if field.key in (other.key for other in fields.values()):
             raise SpanieError(f"{where}: two columns are called {name!r}. Rename one.")

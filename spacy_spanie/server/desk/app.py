@@ -5,8 +5,9 @@ import socket
 import sqlite3
 import sys
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
@@ -22,6 +23,9 @@ from starlette.exceptions import HTTPException
 
 from ...documents.limits import TooLargeError
 from ...errors import SpanieError
+from ...records.links import address_of
+from ...records.record import Record
+from ...records.workbook import write_xlsx
 from ...records.writers import WRITERS
 from ...review.desk.queue import Query
 from ...review.desk.store import ConflictError, UnknownDocumentError
@@ -131,11 +135,22 @@ def create_desk(desk: Workspace) -> FastAPI:
 
     @app.get("/api/export.{kind}")
     def export(kind: Literal["xlsx", "csv", "jsonl"], approved: bool = False) -> Response:
-        store = desk.opened.store
-        cases = store.cases("status = 'approved'" if approved else "TRUE")
+        store, files = desk.opened.store, desk.opened.files
+        ids: dict[str, int] = {}
+
+        def records() -> Iterator[Record]:
+            for case in store.cases("status = 'approved'" if approved else "TRUE"):
+                ids[case.name] = case.id
+                yield case.record()
+
+        def link_to(name: str) -> str | None:
+            """It is absolute, because a download may be saved anywhere."""
+            return address_of(file.path) if (file := files.get(ids[name])) else None
+
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"export.{kind}")
-            WRITERS[path.suffix](path, (case.record() for case in cases), store.schema)
+            write = partial(write_xlsx, link_to=link_to) if kind == "xlsx" else WRITERS[path.suffix]
+            write(path, records(), store.schema)
             name = quote(f"{desk.project.name}{'-approved' * approved}.{kind}")
             headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}"}
             return Response(path.read_bytes(), 200, headers, "application/octet-stream")
