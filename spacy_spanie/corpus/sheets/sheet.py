@@ -114,7 +114,7 @@ def read_sheet(path: Path, folder: Path, schema: Schema | None) -> Sheet:
 def _bookkeeping(table: Table) -> dict[str, int]:
     """The columns that are no fields in a sheet that `extract` or the review desk wrote."""
     columns = {name.lower(): i for i, name in enumerate(table.header)}  # the last of each name
-    found = {name: columns[name] for name in ("warnings", "approved") if name in columns}
+    found = {name: i for name, i in columns.items() if name in ("warnings", "approved")}
     for name in ("flags", "untyped"):  # in an older output, a field may be called so
         i = columns.get(f"source {name}", columns.get(name))
         if i is not None and all(": " in cells[i] for _, cells in table.body if cells[i]):
