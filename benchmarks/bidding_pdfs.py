@@ -7,6 +7,7 @@ python -m benchmarks.bidding_pdfs sheet BIDDING_DIR/train values.csv
 import csv
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from spacy_spanie.corpus.convert import resolve_fields
@@ -19,7 +20,8 @@ from spacy_spanie.records.record import Record
 from spacy_spanie.schema import Schema
 from spacy_spanie.text import squeeze
 
-SCHEMA = Schema.load("bidding")
+# The corpus's own fields, with every value that its labels spell.
+SCHEMA = Schema(tuple(replace(field, many=True) for field in Schema.load("bidding").fields[:20]))
 
 
 def gold_records(split: Path) -> list[tuple[Record, str]]:
@@ -35,8 +37,8 @@ def span_texts(records: list[Record]) -> Counter:
     return Counter(
         (i, key, squeeze(span["text"]))
         for i, record in enumerate(records)
-        for key, entry in record["fields"].items()
-        for span in entry["spans"]
+        for key in SCHEMA.keys
+        for span in record["fields"][key]["spans"]
     )
 
 

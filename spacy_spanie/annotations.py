@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 SCORES = "scores"  # in `SpanGroup.attrs`: one probability a span
 MOVED = "moved"  # in `SpanGroup.attrs`: [start, end, labelled start, labelled end] of each
 UNSURE = "unsure"  # in `SpanGroup.attrs`: character ranges that may or may not be the field
-WEIGHED = "weighed"  # in `SpanGroup.attrs`, from a pipe that chooses values
+WEIGHED = "weighed"  # in `SpanGroup.attrs`, a `Weighed` or a `Tagged`
 ANSWERS = "answers"  # in `Doc.user_data`: a sheet's values for the document, by key
 
 
@@ -34,6 +34,14 @@ class Weighed(TypedDict):
     values: list[Option]
     alternatives: list[Option]
     absent: float
+
+
+class Tagged(TypedDict):
+    """What a tagger makes of one field. The record types its spans and chooses."""
+
+    chances: list[float]  # for each span: that the value which it feeds is right
+    runners_up: list[tuple[int, int, float]]  # character ranges, with the same
+    absent: float  # that no answer was missed
 
 
 class Answer(NamedTuple):
@@ -84,7 +92,7 @@ def scored_mentions(doc: Doc, keys: list[str]) -> dict[Mention, float]:
     return found
 
 
-def weighed_fields(doc: Doc, keys: list[str]) -> dict[str, Weighed]:
+def weighed_fields(doc: Doc, keys: list[str]) -> dict[str, Weighed | Tagged]:
     groups = {key: doc.spans[key] for key in keys if key in doc.spans}
     return {key: group.attrs[WEIGHED] for key, group in groups.items() if WEIGHED in group.attrs}
 
@@ -102,3 +110,14 @@ def unsure_mentions(doc: Doc, keys: list[str]) -> list[Mention]:
         if key in doc.spans
         for start, end in doc.spans[key].attrs.get(UNSURE, ())
     ]
+
+
+def is_everywhere(mention: Mention, text: str) -> bool:
+    return not (text[: mention.start].strip() or text[mention.end :].strip())
+
+
+def unlabelled_keys(doc: Doc) -> set[str]:
+    """The fields that a document's labeller did not look for: they are unsure throughout."""
+    unsure = unsure_mentions(doc, [key for key, group in doc.spans.items() if not group])
+    text = text_of(doc) if unsure and ANSWERS not in doc.user_data else None
+    return {mention.key for mention in unsure if text and is_everywhere(mention, text)}

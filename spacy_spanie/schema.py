@@ -1,8 +1,8 @@
 """The fields that a model extracts."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self, get_args
 
@@ -40,6 +40,8 @@ class Field:
     required: bool = False  # a blank is flagged
     not_before: str | None = None  # a date before that field's is flagged
     choices: tuple[str, ...] = ()  # the values of a `choice` field
+    off_topic: str | None = None  # the choice that leaves a document's other fields blank
+    scale: tuple[str, ...] = ()  # a `text` field's values, the highest first
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -69,6 +71,10 @@ class Schema:
                 raise SpanieError(f"{field.key!r} needs both `type: choice` and `choices`.")
             if len(set(field.choices)) < len(field.choices):
                 raise SpanieError(f"{field.key!r} lists a choice twice. Remove one.")
+            if field.off_topic not in (None, *field.choices):
+                raise SpanieError(f"The `off_topic` of {field.key!r} must be one of its `choices`.")
+            if field.scale and (field.type != "text" or not all(map(str.strip, field.scale))):
+                raise SpanieError(f"The `scale` of {field.key!r} needs `type: text` and no blanks.")
             if field.not_before and not {field.key, field.not_before} <= dated:
                 raise SpanieError(
                     f"`not_before` compares dates, so {field.key!r} and {field.not_before!r} "
@@ -98,6 +104,15 @@ class Schema:
             if wanted and wanted in (heading_key(field.key), heading_key(field.label))
         )
         return next(exact, None) or next(alike, None)
+
+    def without(self, keys: Container[str]) -> Self:
+        """The other fields, with no checks against these."""
+        kept = (
+            replace(field, not_before=None) if field.not_before in keys else field
+            for field in self.fields
+            if field.key not in keys
+        )
+        return replace(self, fields=tuple(kept))
 
     def to_dict(self) -> dict[str, Any]:
         return TypeAdapter(Schema).dump_python(self, mode="json")

@@ -242,13 +242,13 @@ def test_the_split_is_seeded_and_keeps_copies_together():
 
 @pytest.mark.parametrize("name", GENERATORS)
 def test_samples_are_seeded_and_cover_their_schema(name, tmp_path):
-    write_sample(name, range(60), tmp_path / "a.jsonl")
-    records = read_labels(tmp_path / "a.jsonl")[0]
-    assert records == [GENERATORS[name](seed) for seed in range(60)]
-    assert {mention.key for record in records for mention in record.mentions} == set(
-        Schema.load(name).keys
-    )
-    assert not set("".join(record.text for record in records)) & set("{}⟦⟧")
+    write_sample(name, range(150), tmp_path / "a.jsonl")
+    records, fields = read_labels(tmp_path / "a.jsonl")[0], Schema.load(name).fields
+    assert records == [GENERATORS[name](seed) for seed in range(150)]
+    assert {m.key for r in records for m in r.mentions} == {f.key for f in fields if not f.choices}
+    chosen = {name for record in records for name, truth in record.cats.items() if truth}
+    assert chosen == {f"{field.key}:{choice}" for field in fields for choice in field.choices}
+    assert not set("".join(record.text for record in records)) & set("{}⟦⟧<>#¶¦")
 
 
 @given(st.integers(0, 10**6))

@@ -6,8 +6,8 @@ from spacy_spanie.records.build import build_record
 from spacy_spanie.records.record import is_doubtful
 from spacy_spanie.schema import Field, Schema
 
-TEXT = "2026-03-09|2026-03-09 10:00|2026-04-01|soon|Monday, April 1, 2026"
-PLACES = [(0, 10), (11, 27), (28, 38), (39, 43), (44, 65)]
+TEXT = "2026-03-09|2026-03-09 10:00|2026-04-01|soon|Monday, April 1, 2026|2026-13-45"
+PLACES = [(0, 10), (11, 27), (28, 38), (39, 43), (44, 65), (66, 76)]
 
 
 def cell(scores, document=None, weighed=None, **settings):
@@ -25,7 +25,8 @@ def cell(scores, document=None, weighed=None, **settings):
         ({}, {}, []),
         ({2: 0.5}, {}, ["low_score"]),
         ({}, {"required": True}, ["required"]),
-        ({3: 0.9}, {}, ["no_value"]),
+        ({5: 0.9}, {}, ["no_value"]),
+        ({3: 0.9}, {}, []),
         ({4: 0.9}, {}, ["doubtful_reading"]),
         ({0: 0.6, 2: 0.9}, {"many": False}, ["close_alternative"]),
         ({0: 0.2, 2: 0.9}, {"many": False}, []),
@@ -70,6 +71,8 @@ def test_a_warning_that_starts_like_a_key_flags_nothing():
         ({"type": "choice"}, "needs both"),
         ({"choices": ["a"]}, "needs both"),
         ({"type": "choice", "choices": [1, "1"]}, "twice"),
+        ({"type": "choice", "choices": ["a"], "off_topic": "b"}, "one of its"),
+        ({"type": "date", "scale": ["a"]}, "needs `type: text`"),
         ({"type": "date", "not_before": "nothing"}, "compares dates"),
     ],
 )

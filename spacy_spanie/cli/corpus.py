@@ -47,6 +47,8 @@ def convert(
     given = Schema.load(schema) if schema else None
     splits, fields = converter.read_splits(source, dev, given, documents, sheets)
     fields = converter.resolve_fields(splits, fields, ignore_unknown)
+    if source.is_dir():  # workbooks, whose tags are fixed
+        converter.mark_unlabelled(splits, fields)
     if "dev" not in splits and not no_dev:
         splits |= converter.hold_out(splits["train"], seed=seed)
     echo(converter.write_corpus(splits, fields, lang, corpus, sheets.notes))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from random import Random
 
-from ..annotations import Answer, Mention
+from ..annotations import Answer, Mention, is_everywhere
 from ..text import UNSPACED
 from .labelled import Labelled
 
@@ -32,7 +32,7 @@ def augment(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> L
     if rng.random() < 0.15:
         edits |= {match.start(): " " for match in re.finditer("\n", record.text)}
     if rng.random() < 0.1:
-        edits |= _misread(record, rng)
+        edits |= misread(record, rng)
     return apply_edits(record, edits)
 
 
@@ -59,7 +59,7 @@ def apply_edits(record: Labelled, edits: Edits) -> Labelled:
 
     answers = record.answers and {k: [*map(move_answer, own)] for k, own in record.answers.items()}
     found, unsure = move(record.mentions), move(record.unsure)
-    return Labelled(record.source, text, found, unsure, answers=answers)
+    return Labelled(record.source, text, found, unsure, answers=answers, cats=record.cats)
 
 
 def wrap_lines(record: Labelled, width: int) -> Labelled:
@@ -77,7 +77,7 @@ def wrap_lines(record: Labelled, width: int) -> Labelled:
 def _swap_values(record: Labelled, values: Mapping[str, list[str]], rng: Random) -> Edits:
     """Swap the only answer of a field, if no other answer partly overlaps it."""
     edits: Edits = {}
-    others = record.mentions + record.unsure
+    others = record.mentions + [m for m in record.unsure if not is_everywhere(m, record.text)]
     for start, end, key in record.mentions:
         is_only = sum(other.key == key for other in others) == 1
         is_alone = sum(other.start < end and start < other.end for other in others) == 1
@@ -104,7 +104,7 @@ def _shuffle_digits(text: str, rng: Random) -> Edits:
     return {match.start(): digits[int(match[0])] for match in re.finditer("[1-9１-９]", text)}
 
 
-def _misread(record: Labelled, rng: Random) -> Edits:
+def misread(record: Labelled, rng: Random) -> Edits:
     """OCR's slips in the text around the answers."""
     answers = {offset for start, end, _ in record.mentions for offset in range(start, end)}
     return {

@@ -20,7 +20,7 @@ from .report import Splits, report_on
 from .sheets.reader import SheetReader
 
 SPLIT_FOLDERS = {"train": "train", "dev": "dev", "val": "dev", "test": "test"}
-JAPANESE = {"@tokenizers": "spacy_spanie.JapaneseTokenizer.v1"}
+JAPANESE = {"@tokenizers": "spacy_spanie.JapaneseTokenizer.v1", "suffixes": "長"}
 DEV_SHARE = 0.2
 CACHE = "documents"  # in a corpus folder: the text of the files that a sheet names
 
@@ -109,6 +109,14 @@ def resolve_fields(splits: Splits, schema: Schema | None, ignore_unknown: bool =
     for record in records:
         record.mentions, record.unsure = rename(record.mentions), rename(record.unsure)
     return schema
+
+
+def mark_unlabelled(splits: Splits, schema: Schema) -> None:
+    """A field that no document has was not looked for, so its absence teaches nothing."""
+    records = [record for records in splits.values() for record in records]
+    labelled = {mention.key for record in records for mention in record.mentions}
+    for record in records:
+        record.unsure += [Mention(0, len(record.text), k) for k in schema.keys if k not in labelled]
 
 
 def write_corpus(

@@ -40,14 +40,15 @@ class Labelled:
     notes: list[str] = field(default_factory=list)
     tokens: list[str] | None = None
     answers: Answers | None = None  # from a sheet; `mentions` then holds each one's likeliest place
+    cats: dict[str, float] = field(default_factory=dict)  # choices, as KEY:CHOICE
 
     @classmethod
     def from_doc(cls, doc: Doc) -> Self:
         keys = list(doc.spans)
         source = doc.user_data.get(SOURCE, "")
         tokens = [token.text for token in doc] if doc.user_data.get(GIVEN_TOKENS) else None
-        unsure = unsure_mentions(doc, keys)
-        return cls(source, text_of(doc), mentions(doc, keys), unsure, [], tokens, answers_of(doc))
+        found, unsure = mentions(doc, keys), unsure_mentions(doc, keys)
+        return cls(source, text_of(doc), found, unsure, [], tokens, answers_of(doc), dict(doc.cats))
 
     def make_doc(self, nlp: Language) -> Doc:
         """The text in its given tokens, or else in the pipeline's."""
@@ -61,7 +62,7 @@ class Labelled:
         table = doc.to_array([IDX, LENGTH, IS_SPACE]).reshape(-1, 3).astype(np.int64)
         words = np.flatnonzero(table[:, 2] == 0)
         starts, ends = table[words, 0], table[words, 0] + table[words, 1]
-        doc.user_data[SOURCE] = self.source
+        doc.user_data[SOURCE], doc.cats = self.source, dict(self.cats)
         if self.answers is not None:
             doc.user_data[ANSWERS] = {k: list(map(tuple, each)) for k, each in self.answers.items()}
         for key in sorted({mention.key for mention in self.mentions + self.unsure}):

@@ -32,6 +32,11 @@ def advise(summary: dict[str, Any]) -> list[str]:
         f"Value F1 is {overall['score']:.2f} ({overall['low']:.2f} to {overall['high']:.2f}) on "
         f"{summary['documents']} documents."
     )
+    if "share_flagged" in summary:
+        lines.append(
+            f"{summary['share_flagged']:.0%} of the cells are flagged, and "
+            f"{summary['unflagged_accuracy']:.0%} of the others are right."
+        )
     if weak:
         return [*lines, f"More documents would probably help: {', '.join(weak)}."]
     return [*lines, "More documents would help little."]

@@ -19,7 +19,7 @@ THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 def fit_platt(outcomes: Outcomes, prior: Sequence[float] = (1, 0), firmness: Any = 1) -> Line:
     """The slope and intercept on the logit. Few outcomes leave them near the `prior`."""
     scores, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
-    logits = logit(scores)
+    logits = logit(scores.clip(5e-5, 1 - 5e-5))  # a record rounds them
 
     def cost(line: np.ndarray) -> float:
         z = line[0] * logits + line[1]

@@ -3,7 +3,7 @@
 import re
 import string
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 import numpy as np
 
@@ -46,9 +46,14 @@ def _units(text: str, lang: str) -> Sequence[str]:
 
 
 def count_spans(
-    text: str, predicted: list[Mention], gold: list[Mention], keys: list[str], lang: str
+    text: str,
+    predicted: list[Mention],
+    gold: list[Mention],
+    keys: list[str],
+    lang: str,
+    unlabelled: Container[str] = (),
 ) -> np.ndarray:
-    """One document's `COUNTS`, (n_fields, len(COUNTS))."""
+    """One document's `COUNTS`, (n_fields, len(COUNTS)). `unlabelled` fields count nothing."""
     rows = []
     for key in keys:
         ours, theirs = ({m for m in side if m.key == key} for side in (predicted, gold))
@@ -60,7 +65,9 @@ def count_spans(
         exact = (right, len(ours), len(theirs))
         first_span = (overlap, 1, overlap * answered, answered)
         rows.append((*exact, *first_span, right * multi, len(theirs) * multi))
-    return np.array(rows, dtype=float).reshape(len(keys), len(COUNTS))
+    counts = np.array(rows, dtype=float).reshape(len(keys), len(COUNTS))
+    counts[[key in unlabelled for key in keys]] = 0
+    return counts
 
 
 def span_metrics(totals: np.ndarray) -> dict[str, float]:
@@ -78,7 +85,8 @@ def span_metrics(totals: np.ndarray) -> dict[str, float]:
 
 def macro_metrics(totals: np.ndarray) -> dict[str, float]:
     """From each field's `COUNTS`. On `short` and `long`, `macro_f` is the SDU score."""
-    right, predicted, gold = totals.reshape(-1, len(COUNTS))[:, :3].T
-    precision, recall = (float(np.mean(right / np.maximum(n, 1))) for n in (predicted, gold))
+    rows = totals.reshape(-1, len(COUNTS))
+    right, predicted, gold = rows[rows[:, COUNTS.index("fields")] > 0, :3].T
+    precision, recall = (ratio(sum(right / np.maximum(n, 1)), len(n)) for n in (predicted, gold))
     harmonic_mean = ratio(2 * precision * recall, precision + recall)
     return {"macro_p": precision, "macro_r": recall, "macro_f": harmonic_mean}

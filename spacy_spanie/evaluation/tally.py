@@ -1,8 +1,8 @@
 """Adding up a model's results over documents, with bootstrap intervals."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Container, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,20 @@ def value_metrics(totals: np.ndarray) -> dict[str, float]:
     }
 
 
+class Cell(NamedTuple):
+    is_right: bool  # it has the right values and no others, or is rightly blank
+    is_flagged: bool
+
+
+def cell_metrics(cells: list[Cell]) -> dict[str, float]:
+    trusted = [cell.is_right for cell in cells if not cell.is_flagged]
+    return {
+        "cell_accuracy": ratio(sum(cell.is_right for cell in cells), len(cells)),
+        "share_flagged": ratio(len(cells) - len(trusted), len(cells)),
+        "unflagged_accuracy": ratio(sum(trusted), len(trusted)),
+    }
+
+
 class Tally:
     """Counts for each document, (n_fields, n_counts), for spans and for values."""
 
@@ -30,6 +44,7 @@ class Tally:
         self.spans: list[np.ndarray] = []
         self.values: list[np.ndarray] = []
         self.exact_values: list[np.ndarray] = []
+        self.cells: list[dict[str, Cell]] = []
         self.unplaced: Counter[str] = Counter()  # a sheet's values that no text spells
         self.span_outcomes: Outcomes = []
         self.value_outcomes: Outcomes = []
@@ -39,31 +54,38 @@ class Tally:
         self,
         fields: Mapping[str, Any],
         gold: Mapping[str, list],
-        *,
-        any_of: bool = False,
+        any_of: Container[str] = (),
         keys: Mapping[str, Key] | None = None,
-    ) -> None:
-        """Score a record's fields. With `any_of`, one gold value of a field is enough.
+    ) -> dict[str, Cell]:
+        """Score a record's fields. For those in `any_of`, one gold value is enough.
 
         A sheet gives the `keys` that its values are compared by. They are then also scored exactly.
         """
-        self.values.append(self._count(fields, gold, any_of, keys or {}))
+        self.values.append(counts := self._count(fields, gold, any_of, keys or {}))
         if keys:
             self.exact_values.append(self._count(fields, gold, any_of, {}))
-        for key in (key for key in self.keys if key in gold):
-            same = (keys or {}).get(key, exact)
-            ours = dict(zip(map(same, fields[key]["values"]), fields[key]["scores"], strict=True))
-            wanted = set(map(same, gold[key]))
-            self.value_outcomes += [(score, value in wanted) for value, score in ours.items()]
+        self.cells.append(cells := {})
+        for key, (right, given, n_wanted) in zip(self.keys, counts.tolist(), strict=True):
+            if key in gold:
+                entry, same = fields[key], (keys or {}).get(key, exact)
+                ours = dict(zip(map(same, entry["values"]), entry["scores"], strict=True))
+                wanted = set(map(same, gold[key]))
+                self.value_outcomes += [(score, value in wanted) for value, score in ours.items()]
+                cells[key] = Cell(right == given == n_wanted, bool(entry["flags"]))
+        return cells
 
     def _count(
-        self, fields: Mapping, gold: Mapping[str, list], any_of: bool, keys: Mapping[str, Key]
+        self,
+        fields: Mapping,
+        gold: Mapping[str, list],
+        any_of: Container[str],
+        keys: Mapping[str, Key],
     ) -> np.ndarray:
         counts = np.zeros((len(self.keys), 3))
         for row, key in zip(counts, self.keys, strict=True):
             if key in gold:
                 row[:] = count_values(fields[key]["values"], gold[key], keys.get(key, exact))
-                if any_of:
+                if key in any_of:
                     row[:] = min(row[0], 1), row[1] - row[0] + min(row[0], 1), min(row[2], 1)
         return counts
 
@@ -111,7 +133,7 @@ class Tally:
         }
         summary["value_calibration_error"] = calibration_error(self.value_outcomes)
         summary["values_by_threshold"] = by_threshold(self.value_outcomes)
-        return summary
+        return summary | cell_metrics([cell for cells in self.cells for cell in cells.values()])
 
 
 def _with_intervals(counts: np.ndarray, measure: Callable) -> dict[str, dict[str, float]]:

@@ -24,6 +24,37 @@ def configure_dense(width: int = 128) -> Callable[[int], "Dense"]:
     return partial(Dense, width=width)
 
 
+@registry.misc("spacy_spanie.Convolutions.v1")
+def configure_convolutions(
+    width: int = 96, depth: int = 2, then: Callable | None = None
+) -> Callable[[int], "Convolutions"]:
+    return partial(Convolutions, width=width, depth=depth, then=then)
+
+
+class Convolutions(nn.Module):
+    """Residual layers over three words, each reaching twice as far. Another context may follow."""
+
+    def __init__(self, input_width: int, *, width: int, depth: int, then: Callable | None):
+        super().__init__()
+        self.projection = nn.Linear(input_width, width)
+        self.layers = nn.ModuleList(
+            nn.Conv1d(width, width, 3, padding=2**i, dilation=2**i) for i in range(depth)
+        )
+        self.then = then(width) if then else None
+        self.width: int = self.then.width if self.then else width
+
+    def forward(self, vectors: Tensor, sentences: Tensor, lengths: Lengths = None) -> Tensor:
+        vectors = self.projection(vectors)
+        passages = [vectors] if lengths is None else vectors.split(lengths)
+        vectors = torch.cat([self._convolve(own.T[None])[0].T for own in passages])
+        return self.then(vectors, sentences, lengths) if self.then else vectors
+
+    def _convolve(self, columns: Tensor) -> Tensor:
+        for layer in self.layers:
+            columns = columns + layer(columns).relu()
+        return columns
+
+
 class Dense(nn.Module):
     """A fully connected layer with ReLU, which sees one word at a time."""
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..decoding.tags import Scheme
+from ..decoding.tags import OUTSIDE, Scheme
 from .crf import IMPOSSIBLE, crf_loss
 from .head import Gold, Tensors
 
@@ -22,13 +22,14 @@ def tagger_loss(scores: Tensors, gold: Gold, scheme: Scheme) -> Tensor:
     """Cross-entropy of the tags. A CRF adds its own, which keeps the tags probabilities."""
     tags = scores["tags"]
     best = scheme.encode(gold.pieces, len(tags))
-    is_right = np.eye(scheme.n_tags, dtype=bool)[best]
+    is_free = np.zeros(best.shape, dtype=bool)  # where any tag is right
     for start, stop, field in gold.unsure:
         layer = scheme.layer(field)
-        is_right[start:stop, layer] |= best[start:stop, layer, None] == 0
-    right = torch.from_numpy(is_right).to(tags.device)
-    loss = -tags.masked_fill(~right, IMPOSSIBLE).logsumexp(dim=2).sum()
+        is_free[start:stop, layer] = best[start:stop, layer] == OUTSIDE
+    index, free = (torch.from_numpy(array[:, :, None]).to(tags.device) for array in (best, is_free))
+    loss = -tags.gather(2, index).masked_fill(free, 0).sum()
     if "transitions" in scores:
+        right = free | (index == torch.arange(scheme.n_tags, device=tags.device))
         forbidden = torch.from_numpy(~scheme.allowed).to(tags.device)
         loss = loss + crf_loss(
             tags, scores["transitions"].masked_fill(forbidden, IMPOSSIBLE), right

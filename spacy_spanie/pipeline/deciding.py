@@ -3,9 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..decoding.decoders import Scores
+import numpy as np
+
+from ..annotations import Tagged
+from ..decoding.decoders import Found, Scores
+from ..decoding.doubts import find_doubts
 from ..decoding.tags import Piece, Scheme
 from ..evaluation.calibration import calibrate
+from ..excerpt import Excerpt
 from .decoders import Decoder, SpanDecoder, ValueDecoder
 from .fields import Prediction
 from .spellings import Spellings
@@ -27,9 +32,12 @@ def decide(
     """
     fields, excerpt, result = view.schema.fields, view.excerpt, Prediction({}, {})
     if isinstance(decoder, SpanDecoder):
-        found = decoder(scores, scheme, excerpt)
+        found = _cut_at_skips(decoder.decode(scores, scheme), excerpt)
+        found = {piece: found[piece] for piece in sorted(found) if not fields[piece.field].choices}
         chances = zip(found, calibrate([*found.values()], cfg["calibration"]), strict=True)
-        result.spans.update(pair for pair in chances if not fields[pair[0].field].choices)
+        result.spans.update((Piece(*excerpt.in_tokens(a, b), f), p) for (a, b, f), p in chances)
+        if decoder.doubts:
+            result.weighed.update(_tagged(view, scores, found, cfg["value_calibration"]))
     settings = decoder if isinstance(decoder, ValueDecoder) else ValueDecoder()
     for index, field in enumerate(fields):
         if field.choices:
@@ -42,3 +50,32 @@ def decide(
         result.weighed[field.key], spans = choose(weights, field, excerpt, settings, lines)
         result.spans.update((Piece(*excerpt.in_tokens(a, b), index), p) for a, b, p in spans)
     return result
+
+
+def _cut_at_skips(found: Found, excerpt: Excerpt) -> Found:
+    """A span never takes in text that the model has not read."""
+    skips, pieces = excerpt.skips().tolist(), {}
+    for (start, stop, field), score in found.items():
+        cuts = skips[np.searchsorted(skips, start, "right") : np.searchsorted(skips, stop)]
+        for first, end in zip([start, *cuts], [*cuts, stop], strict=True):
+            pieces[Piece(first, end, field)] = score
+    return pieces
+
+
+def _tagged(view: View, scores: Scores, found: Found, lines: Mapping) -> dict[str, Tagged]:
+    """A value is no surer than that nothing of its field was missed."""
+    (missed, runners_up), excerpt = find_doubts(scores, found), view.excerpt
+    own: list[list[float]] = [[] for _ in missed]
+    others: list[list[tuple[int, int, float]]] = [[] for _ in missed]
+    for piece, score in found.items():
+        own[piece.field].append(min(score, 1 - missed[piece.field]))
+    for (start, stop, field), score in _cut_at_skips(runners_up, excerpt).items():
+        others[field].append((int(excerpt.starts[start]), int(excerpt.ends[stop - 1]), score))
+    return {
+        key: Tagged(
+            chances=calibrate(own[i], lines.get(key, {}).get("value")),
+            runners_up=others[i],
+            absent=calibrate([1 - missed[i]], lines.get(key, {}).get("blank"))[0],
+        )
+        for i, key in enumerate(view.schema.keys)
+    }

@@ -1,17 +1,15 @@
 """The registered decoders. Each owns its settings, and a versioned name holds its behaviour."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-import numpy as np
 from spacy.util import registry
 
 from ..decoding import decoders
 from ..decoding.decoders import Found, Scores
-from ..decoding.tags import Piece, Scheme
+from ..decoding.tags import Scheme
 from ..errors import SpanieError
-from ..excerpt import Excerpt
 
 
 @dataclass(frozen=True)
@@ -19,15 +17,7 @@ class SpanDecoder:
     """Chooses spans, whose values are typed afterwards."""
 
     decode: Callable[[Scores, Scheme], Found]
-
-    def __call__(self, scores: Scores, scheme: Scheme, excerpt: Excerpt) -> Found:
-        """The spans in tokens. A span never takes in text that the model has not read."""
-        skips, found = excerpt.skips().tolist(), {}
-        for (start, stop, field), score in self.decode(scores, scheme).items():
-            cuts = skips[np.searchsorted(skips, start, "right") : np.searchsorted(skips, stop)]
-            for first, end in zip([start, *cuts], [*cuts, stop], strict=True):
-                found[Piece(*excerpt.in_tokens(first, end), field)] = score
-        return found
+    doubts: bool = False  # whether it also weighs what its spans leave out
 
 
 @registry.misc("spacy_spanie.ValueDecoder.v1")
@@ -45,6 +35,12 @@ Decoder = SpanDecoder | ValueDecoder
 @registry.misc("spacy_spanie.WeighedDecoder.v1")
 def weighed_decoder(floor: float = 0.3, pointer_weight: float = 0.75) -> SpanDecoder:
     return SpanDecoder(partial(decoders.decode_weighed, floor=floor, pointer_weight=pointer_weight))
+
+
+@registry.misc("spacy_spanie.WeighedDecoder.v2")
+def doubting_decoder(floor: float = 0.3, pointer_weight: float = 0.75) -> SpanDecoder:
+    """The same spans. Values and blanks get their own probabilities, and runners-up."""
+    return replace(weighed_decoder(floor, pointer_weight), doubts=True)
 
 
 @registry.misc("spacy_spanie.TaggerDecoder.v1")

@@ -1,14 +1,14 @@
 """What every pipe that fills `doc.spans` from a schema has in common."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span, SpanGroup
 from spacy.training import Example
 
-from ..annotations import SCORES, WEIGHED, Weighed
+from ..annotations import SCORES, WEIGHED, Tagged, Weighed
 from ..decoding.decoders import Found
 from ..decoding.tags import Piece
 from ..errors import SpanieError
@@ -23,7 +23,7 @@ class Prediction(NamedTuple):
     """A document's spans, in tokens, with their probabilities; and its values, where weighed."""
 
     spans: Found
-    weighed: dict[str, Weighed]
+    weighed: dict[str, Weighed | Tagged]
 
 
 class FieldPipe:
@@ -72,7 +72,7 @@ class FieldPipe:
                 attrs |= {WEIGHED: weighed[name]} if name in weighed else {}
                 doc.spans[name] = SpanGroup(doc, name=name, attrs=attrs, spans=spans)
             for field in self.schema.fields:
-                if field.choices and (own := weighed.get(field.key)):
+                if field.choices and (own := cast(Weighed | None, weighed.get(field.key))):
                     scores = {o["value"]: o["score"] for o in own["values"] + own["alternatives"]}
                     doc.cats |= {f"{field.key}:{c}": scores.get(c, 0.0) for c in field.choices}
 

@@ -5,7 +5,17 @@ from collections.abc import Iterable
 import numpy as np
 from spacy.tokens import Doc
 
-from ..annotations import Answer, Answers, Mention, answers_of, mentions, text_of, unsure_mentions
+from ..annotations import (
+    Answer,
+    Answers,
+    Mention,
+    answers_of,
+    is_everywhere,
+    mentions,
+    text_of,
+    unlabelled_keys,
+    unsure_mentions,
+)
 from ..decoding.tags import Piece
 from ..errors import SpanieError
 from ..evaluation.values import by_meaning
@@ -17,7 +27,10 @@ from .view import View
 
 
 def schema_for(docs: list[Doc], given: Schema | None) -> Schema:
-    """The given schema, checked against the labels; or one made from the keys of `doc.spans`."""
+    """The given schema, checked against the labels; or one made from the keys of `doc.spans`.
+
+    A field that every document leaves unlabelled cannot be learned, and is left out.
+    """
     used = list(dict.fromkeys(key for doc in docs for key, group in doc.spans.items() if group))
     if given is None:
         mixed = sorted(
@@ -47,13 +60,15 @@ def schema_for(docs: list[Doc], given: Schema | None) -> Schema:
             f"The data has spans under {unknown}, which the schema lacks. Add these fields, or "
             "leave them out with `spanie convert --ignore-unknown`."
         )
-    return given
+    return given.without(set.intersection(*map(unlabelled_keys, docs))) if docs else given
 
 
 def likely_answers(doc: Doc, keys: list[str]) -> list[Mention]:
     """The answers, and the unsure ranges except those that say "somewhere in the document"."""
-    end = doc[-1].idx if len(doc) else 0
-    return mentions(doc, keys) + [m for m in unsure_mentions(doc, keys) if m.start or m.end < end]
+    text = text_of(doc)
+    return mentions(doc, keys) + [
+        m for m in unsure_mentions(doc, keys) if not is_everywhere(m, text)
+    ]
 
 
 def gold_answers(reference: Doc, schema: Schema) -> Answers:
@@ -64,6 +79,8 @@ def gold_answers(reference: Doc, schema: Schema) -> Answers:
     if (answers := answers_of(reference)) is not None:
         return answers
     answers = type_spans(text_of(reference), mentions(reference, schema.keys), schema)
+    for key in unlabelled_keys(reference):
+        answers.pop(key, None)
     for field in (field for field in schema.fields if field.choices):
         cats = {c: reference.cats.get(f"{field.key}:{c}") for c in field.choices}
         if any(truth is not None for truth in cats.values()):

@@ -7,7 +7,7 @@ import numpy as np
 from spacy.training import Example
 from spacy.util import registry
 
-from ..annotations import answers_of, mentions, text_of
+from ..annotations import answers_of, mentions, text_of, unlabelled_keys
 from ..documents.document import Document
 from ..evaluation.metrics import COUNTS, count_spans, macro_metrics, span_metrics
 from ..evaluation.tally import value_metrics
@@ -28,9 +28,8 @@ def score_fields(examples: Iterable[Example], *, schema: Schema, **_: Any) -> di
     totals = np.zeros((len(keys), len(COUNTS)))
     for example in examples:
         predicted, gold = example.predicted, example.reference
-        totals += count_spans(
-            text_of(gold), mentions(predicted, keys), mentions(gold, keys), keys, predicted.lang_
-        )
+        sides = mentions(predicted, keys), mentions(gold, keys)
+        totals += count_spans(text_of(gold), *sides, keys, predicted.lang_, unlabelled_keys(gold))
         values += _count_values(example, schema)
     per_field = {key: span_metrics(row) for key, row in zip(keys, totals, strict=True)}
     return (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack, vstack
@@ -9,7 +10,7 @@ from scipy.special import logit
 from spacy.tokens import Doc
 from spacy.util import registry
 
-from ..annotations import Mention, text_of
+from ..annotations import Mention, text_of, unlabelled_keys
 from ..excerpt import Bools, Ints
 from ..schema import Schema
 from .gold import likely_answers
@@ -17,6 +18,7 @@ from .segments import HASH_BITS, Screen, Segments
 
 NEIGHBOURS = (0, -1, 1)  # a segment is judged by itself, the one before and the one after
 TRAINING_NOISE = (-1.2, 1.5)  # the mean and spread of what training adds to the logits
+LIKELY_ANSWER = 0.3
 _SEGMENT_END = re.compile(r"[。.]|.[\r\n]")
 
 
@@ -53,23 +55,34 @@ class BoilerplateScreen(Screen):
 
     def fit(self, docs: list[Doc], schema: Schema) -> None:
         """Learn from texts and their answers. Without both kinds of segment, skip nothing."""
-        from sklearn.linear_model import LogisticRegression
+        n_hashes, self.arrays = 2**HASH_BITS, {}
+        split = [
+            (doc, own) for doc in docs if len((own := self.split(text_of(doc), n_hashes)).ranges)
+        ]
+        if not split:
+            return
+        features = vstack([_design_matrix(own, n_hashes) for _, own in split], format="csr")
+        features.indices = features.indices.astype(np.int32)
+        features.indptr = features.indptr.astype(np.int32)
 
-        rows, answers = [], []
-        familiar = np.zeros(2**HASH_BITS, dtype=bool)
-        for doc in docs:
-            segments = self.split(text_of(doc), len(familiar))
-            if len(segments.ranges):
-                answers.append(segments.touching(likely_answers(doc, schema.keys)))
-                rows.append(_design_matrix(segments, len(familiar)))
-                familiar[segments.ngrams[np.repeat(~answers[-1], segments.lengths), -1]] = True
-        self.arrays = {}
-        if answers and len(np.unique(labels := np.concatenate(answers))) == 2:
-            features = vstack(rows, format="csr")
-            features.indices = features.indices.astype(np.int32)
-            features.indptr = features.indptr.astype(np.int32)
-            model = LogisticRegression(C=3, class_weight="balanced", solver="liblinear", dual=True)
-            model.set_params(random_state=0, max_iter=1000, tol=0.01).fit(features, labels)
+        def answers(keys: list[str]) -> Bools:
+            return np.concatenate([own.touching(likely_answers(doc, keys)) for doc, own in split])
+
+        labels, unlabelled = answers(schema.keys), [unlabelled_keys(doc) for doc, _ in split]
+        if missing := set().union(*unlabelled):
+            # Where a field was not labelled, the other documents tell which segments may hold it.
+            is_known = np.repeat(
+                [not keys for keys in unlabelled], [len(own.ranges) for _, own in split]
+            )
+            keys = [f.key for f in schema.fields if f.key in missing or f.choices]
+            if guide := _classifier(features[is_known], answers(keys)[is_known]):
+                labels |= ~is_known & (guide.decision_function(features) > logit(LIKELY_ANSWER))
+        if model := _classifier(features, labels):
+            familiar = np.zeros(n_hashes, dtype=bool)
+            ngrams = np.concatenate([own.ngrams[:, -1] for _, own in split])
+            familiar[
+                ngrams[np.repeat(~labels, np.concatenate([own.lengths for _, own in split]))]
+            ] = True
             weights = model.coef_.reshape(len(NEIGHBOURS), -1).T
             self.arrays = {
                 "weights": np.ascontiguousarray(weights, dtype=np.float32),
@@ -105,6 +118,16 @@ class BoilerplateScreen(Screen):
         wanted[1:] |= kept[:-1] & np.array(is_cut, dtype=bool)
         wanted[:-1] |= kept[1:] & np.array(is_cut, dtype=bool)
         return wanted
+
+
+def _classifier(features: csr_array, labels: Bools) -> Any:
+    """None unless there are labels of both kinds."""
+    from sklearn.linear_model import LogisticRegression
+
+    if len(np.unique(labels)) < 2:
+        return None
+    model = LogisticRegression(C=3, class_weight="balanced", solver="liblinear", dual=True)
+    return model.set_params(random_state=0, max_iter=1000, tol=0.01).fit(features, labels)
 
 
 def _design_matrix(segments: Segments, n_hashes: int) -> csr_array:

@@ -1,18 +1,24 @@
 """From a document's spans to its record."""
 
+import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Mapping
+from heapq import nlargest
 from typing import Any
 
 from spacy.tokens import Doc
 
-from ..annotations import Option, Weighed, scored_mentions, weighed_fields
+from ..annotations import Option, Tagged, Weighed, scored_mentions, weighed_fields
 from ..documents.document import Document
 from ..schema import Field, Schema
 from ..values.fields import FieldValues, Range, type_fields
 from ..values.reading import Value
 from .checks import check
 from .record import Alternative, Entry, Flag, Place, Record
+
+RUNNERS_UP = 3  # of a tagged field
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d")
 
 
 def record_of(source: str, document: Document, doc: Doc, schema: Schema) -> Record:
@@ -26,9 +32,9 @@ def build_record(
     document: Document,
     found: Mapping[Any, float],
     schema: Schema,
-    weighed: Mapping[str, Weighed] | None = None,
+    weighed: Mapping[str, Any] | None = None,
 ) -> Record:
-    """`found` gives the score of each (start, end, key). `weighed` fields have their values."""
+    """`found` gives the score of each (start, end, key). `weighed` has the pipe's verdicts."""
     scores: dict[str, dict[Range, float]] = {key: {} for key in schema.keys}
     for (start, end, key), score in sorted(found.items()):
         scores[key][start, end] = score
@@ -37,21 +43,42 @@ def build_record(
     if document.recognised:
         record["recognised_pages"] = list(document.recognised)
     for field in schema.fields:
-        own = values[field.key]
-        if weighed and field.key in weighed:
-            entry = _weighed_entry(document, weighed[field.key])
+        own, verdict = values[field.key], (weighed or {}).get(field.key)
+        if verdict and "values" in verdict:
+            entry = _weighed_entry(document, verdict)
             read = _read_ranges(own)  # its spans were chosen for giving a value
             own.problems = [problem for problem in own.problems if problem[0] in read]
         else:
-            entry = _entry(document, scores[field.key], own)
+            entry = _entry(document, scores[field.key], own, verdict and verdict["chances"])
             entry = entry if field.many else _best_only(entry)
+            entry = _with_doubts(entry, verdict, document, field, schema) if verdict else entry
         record["fields"][field.key] = entry
         doubts = _doubts(field, document.text, entry, own)
         record["warnings"] += doubts
-        entry["flags"] += dict.fromkeys(flag.value for flag in doubts.values())
+        entry["flags"] += dict.fromkeys(flag.value for flag in doubts.values() if flag)
     for field in schema.fields:
         flags = check(field, record["fields"], bool(document.unread))
         record["fields"][field.key]["flags"] += (flag.value for flag in flags)
+    return _blank_if_off_topic(record, document, schema)
+
+
+def _blank_if_off_topic(record: Record, document: Document, schema: Schema) -> Record:
+    for field in (field for field in schema.fields if field.off_topic):
+        entry = record["fields"][field.key]
+        if entry["values"] == [field.off_topic] and not entry["flags"]:
+            for key in (key for key in schema.keys if key != field.key):
+                record["fields"][key] = Entry(
+                    values=[],
+                    scores=[],
+                    spans=[],
+                    flags=[],
+                    alternatives=[],
+                    absent=entry["scores"][0],
+                )
+            record["warnings"] = [
+                *document.warnings,
+                f"{field.key}: is {field.off_topic!r}, so the other fields are left blank",
+            ]
     return record
 
 
@@ -66,21 +93,31 @@ def _place(document: Document, start: int, end: int, score: float) -> Place:
     }
 
 
-def _entry(document: Document, scores: dict[Range, float], values: FieldValues) -> Entry:
-    """A value is as sure as its least sure span, in the place where it is surest."""
+def _entry(
+    document: Document,
+    scores: dict[Range, float],
+    values: FieldValues,
+    chances: list[float] | None = None,
+) -> Entry:
+    """A value is as sure as its least sure span, in the place where it is surest.
+
+    Each span's chance of feeding a right value is its score, unless `chances` tell it.
+    """
     spans = [_place(document, start, end, score) for (start, end), score in scores.items()]
+    pairs = zip(scores, chances or scores.values(), strict=True)
+    sureness = [round(chance * document.certainty(*where), 4) for where, chance in pairs]
     starts, ends = [start for start, _ in scores], sorted(end for _, end in scores)
     indices: dict[Value, int] = {}
     best: dict[Value, float] = {}
     for value, ranges in values.typed:
         index = indices.setdefault(value, len(indices))
         feeding = [
-            span
+            i
             for start, end in ranges
-            for span in spans[bisect_right(ends, start) : bisect_left(starts, end)]
+            for i in range(bisect_right(ends, start), bisect_left(starts, end))
         ]
-        best[value] = max(best.get(value, 0), min((span["score"] for span in feeding), default=0))
-        for span in feeding:
+        best[value] = max(best.get(value, 0), min((sureness[i] for i in feeding), default=0))
+        for span in map(spans.__getitem__, feeding):
             span["value"] = index if span["value"] is None else span["value"]
     return Entry(
         values=list(best), scores=list(best.values()), spans=spans, flags=[], alternatives=[]
@@ -88,12 +125,18 @@ def _entry(document: Document, scores: dict[Range, float], values: FieldValues) 
 
 
 def _best_only(entry: Entry) -> Entry:
-    """The surest value, and the others as its alternatives."""
-    ranked = sorted(range(len(entry["values"])), key=lambda i: -entry["scores"][i])
+    """The surest value, and the others as its alternatives. A day gives way to a time on it."""
+    days = {
+        str(value).partition("T")[0] for value in entry["values"] if _MOMENT.fullmatch(str(value))
+    }
+    rivals = (i for i, value in enumerate(entry["values"]) if value not in days)
+    ranked = sorted(rivals, key=lambda i: -entry["scores"][i])
+    by_value: dict[int | None, list[Place]] = defaultdict(list)
+    for span in entry["spans"]:
+        by_value[span["value"]].append(span | {"value": None if span["value"] is None else 0})
 
     def spans_of(*indices: int | None) -> list[Place]:
-        own = (span for span in entry["spans"] if span["value"] in indices)
-        return [span | {"value": None if span["value"] is None else 0} for span in own]
+        return sorted((span for i in indices for span in by_value[i]), key=lambda s: s["start"])
 
     return entry | {
         "values": [entry["values"][i] for i in ranked[:1]],
@@ -104,6 +147,25 @@ def _best_only(entry: Entry) -> Entry:
             for i in ranked[1:]
         ],
     }
+
+
+def _with_doubts(
+    entry: Entry, tagged: Tagged, document: Document, field: Field, schema: Schema
+) -> Entry:
+    """Add the chance of a blank, and the runners-up that spell other values."""
+    known = {*entry["values"], *(own["value"] for own in entry["alternatives"])}
+    alternatives = entry["alternatives"]
+    for start, end, score in nlargest(RUNNERS_UP, tagged["runners_up"], key=lambda own: own[2]):
+        values = type_fields(document.text, {field.key: [(start, end)]}, schema)[field.key]
+        span = _place(document, start, end, score) | {"value": 0}
+        is_loose_end = any(
+            abs(start - s["end"]) < 3 or abs(s["start"] - end) < 3 for s in entry["spans"]
+        )
+        for value in (value for value, _ in values.typed if not (value in known or is_loose_end)):
+            known.add(value)
+            alternatives.append(Alternative(value=value, score=span["score"], spans=[span]))
+    alternatives.sort(key=lambda own: -own["score"])
+    return entry | {"absent": round(min(tagged["absent"], 1 - max(entry["scores"], default=0)), 4)}
 
 
 def _weighed_entry(document: Document, weighed: Weighed) -> Entry:
@@ -129,8 +191,11 @@ def _read_ranges(values: FieldValues) -> set[Range]:
     return {where for typed in values.typed for where in typed.ranges}
 
 
-def _doubts(field: Field, text: str, entry: Entry, values: FieldValues) -> dict[str, Flag]:
-    """The warnings about spellings that gave a doubtful value or none, each with its flag."""
+def _doubts(field: Field, text: str, entry: Entry, values: FieldValues) -> dict[str, Flag | None]:
+    """The warnings about spellings that gave a doubtful value or none, each with its flag.
+
+    Words without a figure, such as 契約締結日, have not been misread, so they earn none.
+    """
     read = _read_ranges(values)
     problems = [(where, why, where in read) for where, why in values.problems]
     problems += [
@@ -143,7 +208,11 @@ def _doubts(field: Field, text: str, entry: Entry, values: FieldValues) -> dict[
     ]
     return {
         f"{field.key}: {text[start:end]!r} {why}": (
-            Flag.DOUBTFUL_READING if has_value else Flag.NO_VALUE
+            Flag.DOUBTFUL_READING
+            if has_value
+            else Flag.NO_VALUE
+            if any(map(str.isnumeric, text[start:end]))
+            else None
         )
         for (start, end), why, has_value in problems
     }

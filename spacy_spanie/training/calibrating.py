@@ -13,7 +13,7 @@ from ..annotations import answers_of, mentions, scored_mentions, text_of
 from ..corpus.labelled import SOURCE
 from ..decoding.decoders import Scores
 from ..documents.document import Document
-from ..evaluation.calibration import Outcomes, calibrate, fit_by_field, fit_platt
+from ..evaluation.calibration import Outcomes, fit_by_field, fit_platt
 from ..evaluation.values import key_for
 from ..pipeline.component import SpanieNer
 from ..pipeline.decoders import SpanDecoder
@@ -51,43 +51,35 @@ def across_folds(pipe: SpanieNer, examples: list[Example]) -> list[Trial]:
 
 
 def calibrate_on(pipe: SpanieNer, trials: list[Trial]) -> None:
+    """Against offsets, each span is right or wrong. Against a sheet, only values are."""
     pipe.cfg |= {"calibration": None, "value_calibration": {}}
+    is_tagged = isinstance(pipe.decoder, SpanDecoder)
     spans: Outcomes = []
     values: dict[str, Outcomes] = defaultdict(list)
     blanks: dict[str, Outcomes] = defaultdict(list)
     for reference, view, scores, spellings in trials:
-        prediction = pipe.decode(view, scores, spellings)
+        pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
+        entries = record_of("", Document(view.text), view.doc, pipe.schema)["fields"]
         answers, is_sheet = gold_answers(reference, pipe.schema), answers_of(reference) is not None
-        for field in pipe.schema.fields:
-            if (weighed := prediction.weighed.get(field.key)) and field.key in answers:
-                same = key_for(field.type, is_sheet=is_sheet)
-                wanted = {same(answer.value) for answer in answers[field.key]}
-                options = weighed["values"] + weighed["alternatives"]
-                values[field.key] += [(o["score"], same(o["value"]) in wanted) for o in options]
-                blanks[field.key].append((weighed["absent"], not wanted))
-        if isinstance(pipe.decoder, SpanDecoder):
-            pipe.set_annotations([view.doc], [prediction])
-            spans += _span_outcomes(view, reference)
+        for field in (field for field in pipe.schema.fields if field.key in answers):
+            entry, same = entries[field.key], key_for(field.type, is_sheet=is_sheet)
+            wanted = {same(answer.value) for answer in answers[field.key]}
+            options = list(zip(entry["values"], entry["scores"], strict=True))
+            if "absent" not in entry:
+                spans += [(score, same(value) in wanted) for value, score in options if is_sheet]
+                continue
+            if field.choices or not is_tagged:
+                options += [(own["value"], own["score"]) for own in entry["alternatives"]]
+            values[field.key] += [(score, same(value) in wanted) for value, score in options]
+            blanks[field.key] += [(entry["absent"], not wanted)] * (not (is_tagged and options))
+        if is_tagged and not is_sheet:
+            gold, keys = set(mentions(reference, pipe.schema.keys)), list(answers)
+            spans += [(p, span in gold) for span, p in scored_mentions(view.doc, keys).items()]
     pipe.cfg["calibration"] = fit_platt(spans)
     value_lines, blank_lines = fit_by_field(values), fit_by_field(blanks)
     pipe.cfg["value_calibration"] = {
         key: {"value": line, "blank": blank_lines[key]} for key, line in value_lines.items()
     }
-
-
-def _span_outcomes(view: View, reference: Doc) -> Outcomes:
-    """Against offsets, each span is right or wrong. Against a sheet, each value is."""
-    keys, answers = view.schema.keys, answers_of(reference)
-    if answers is None:
-        gold = set(mentions(reference, keys))
-        return [(score, span in gold) for span, score in scored_mentions(view.doc, keys).items()]
-    entries, outcomes = record_of("", Document(view.text), view.doc, view.schema)["fields"], []
-    for field in (f for f in view.schema.fields if f.key in answers and not f.choices):
-        same, entry = key_for(field.type, is_sheet=True), entries[field.key]
-        wanted = {same(answer.value) for answer in answers[field.key]}
-        pairs = zip(entry["values"], calibrate(entry["scores"], None), strict=True)
-        outcomes += [(score, same(value) in wanted) for value, score in pairs]
-    return outcomes
 
 
 def write_held_out(pipe: SpanieNer, trials: list[Trial], path: Path) -> None:

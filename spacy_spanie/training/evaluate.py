@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spacy.tokens import Doc
 
-from ..annotations import Answers, Mention, scored_mentions
+from ..annotations import Answers, Mention, scored_mentions, unlabelled_keys
 from ..corpus.formats.json_items import read_items
 from ..corpus.labelled import Labelled, read_docs
 from ..corpus.sheets.reader import read_documents
@@ -17,10 +17,10 @@ from ..errors import SpanieError
 from ..evaluation.metrics import count_spans
 from ..evaluation.mistakes import Mistakes
 from ..evaluation.tally import Tally
-from ..evaluation.values import exact, key_for
+from ..evaluation.values import key_for
 from ..excerpt import Excerpt
 from ..extraction.extractor import Extractor
-from ..pipeline.gold import type_spans
+from ..pipeline.gold import gold_answers
 from ..pipeline.threads import in_threads
 from ..records.build import build_record, record_of
 from ..records.record import Record
@@ -50,13 +50,14 @@ class Scoring:
         any_of: bool = False,
         is_sheet: bool = False,
     ) -> None:
+        """With `any_of`, `gold` lists acceptable values. A scale's steps are all needed even so."""
         keys = {f.key: key_for(f.type, is_sheet=True) for f in self.schema.fields if is_sheet}
-        self.tally.add_values(record["fields"], gold, any_of=any_of, keys=keys)
-        for key in (key for key in self.keys if key in gold):
-            entry, same = record["fields"][key], keys.get(key, exact)
-            ours, wanted = (set(map(same, side)) for side in (entry["values"], gold[key]))
-            if ours != wanted and not (any_of and ours and ours <= wanted):
-                self.mistakes.add_value(record["source"], text, key, entry, gold[key])
+        lenient = [field.key for field in self.schema.fields if any_of and not field.scale]
+        for key, cell in self.tally.add_values(record["fields"], gold, lenient, keys).items():
+            if not cell.is_right:
+                self.mistakes.add_value(
+                    record["source"], text, key, record["fields"][key], gold[key]
+                )
 
     def add_answered(self, record: Record, text: str, answers: Answers, is_sheet: bool) -> None:
         """Against all of a document's values, whether they were placed or not."""
@@ -84,7 +85,7 @@ class Evaluation(Scoring):
     def add_file(self, path: Path, documents: Path | None = None) -> None:
         """A `.spacy` corpus, a sheet of values, or JSONL that lists acceptable values."""
         if path.suffix == ".spacy":
-            self.add_labelled(map(Labelled.from_doc, read_docs(path, self.extractor.nlp.vocab)))
+            self.add_labelled(read_docs(path, self.extractor.nlp.vocab))
         elif path.suffix.lower() in SHEETS:
             self._add_sheet(path, documents or path.parent)
         else:
@@ -92,26 +93,28 @@ class Evaluation(Scoring):
         if not self.tally.values:
             raise SpanieError(f"{path} holds no documents.")
 
-    def add_labelled(self, records: Iterable[Labelled]) -> None:
+    def add_labelled(self, references: Iterable[Doc]) -> None:
         """A document from a sheet has no right spans, only right values."""
         nlp = self.extractor.nlp
-        for doc, labelled in nlp.pipe(((r.make_doc(nlp), r) for r in records), as_tuples=True):
-            document = Document(labelled.text)
-            record = record_of(labelled.source, document, doc, self.schema)
+        pairs = ((Labelled.from_doc(reference), reference) for reference in references)
+        docs = nlp.pipe(((pair[0].make_doc(nlp), pair) for pair in pairs), as_tuples=True)
+        for doc, (labelled, reference) in docs:
+            record = record_of(labelled.source, Document(labelled.text), doc, self.schema)
+            answers = gold_answers(reference, self.schema)
             if labelled.answers is not None:
-                self.add_answered(record, labelled.text, labelled.answers, is_sheet=True)
+                self.add_answered(record, labelled.text, answers, is_sheet=True)
                 continue
-            found = scored_mentions(doc, self.keys)
+            unlabelled = unlabelled_keys(reference)
+            found = scored_mentions(doc, [key for key in self.keys if key not in unlabelled])
             gold = [mention for mention in labelled.mentions if mention.key in self.keys]
             self.tally.spans.append(
-                count_spans(labelled.text, list(found), gold, self.keys, doc.lang_)
+                count_spans(labelled.text, list(found), gold, self.keys, doc.lang_, unlabelled)
             )
             unread = self._screened_out(doc, labelled.text, gold)
             self.tally.span_outcomes += [(score, m in gold) for m, score in found.items()]
             self.tally.screened_out += len(unread)
             self.mistakes.add_spans(labelled.source, labelled.text, found, gold, unread)
-            typed = type_spans(labelled.text, gold, self.schema)
-            values = {key: [value for value, _ in own] for key, own in typed.items()}
+            values = {key: [value for value, _ in own] for key, own in answers.items()}
             self.tally.add_values(record["fields"], values)
 
     def _add_sheet(self, path: Path, folder: Path) -> None:

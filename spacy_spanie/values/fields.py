@@ -17,6 +17,7 @@ from .durations import offer_durations, read_durations
 from .money import offer_money, read_money
 from .phones import read_phones
 from .reading import Doubt, Range, Reading, Value, simplify
+from .scales import read_scale
 from .times import read_times
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
 ]  # fmt: skip
 
 TIME_REACH = 200  # characters between a date and its time
+NOTE_REACH = 1500  # or to the footnote that gives it
 SAME_SPAN = 30  # a time this close after a date is part of its place
 AROUND = 60  # characters on each side of a span that could belong to its number
 Reader = Callable[[str, Schema], Iterable[Reading | Doubt]]
@@ -87,8 +89,11 @@ def type_fields(text: str, spans: dict[str, list[Range]], schema: Schema) -> dic
     values = {}
     for item in schema.fields:
         if item.type in ("text", "choice"):
+            spelt = [(unwrap(text[slice(*run)]), run) for run in runs[item.key]]
             typed = [
-                Typed(unwrap(text[start:end]), [(start, end)]) for start, end in runs[item.key]
+                Typed(value, [run])
+                for words, run in spelt
+                for value in (item.scale and read_scale(words, item.scale)) or [words]
             ]
             values[item.key] = FieldValues(typed)
         elif item.type in READERS:
@@ -98,7 +103,7 @@ def type_fields(text: str, spans: dict[str, list[Range]], schema: Schema) -> dic
             calendar = Calendar(simple, dates[item.key], schema.date_order, near)
             timed = runs[item.key] if item.type == "datetime" else []
             times = [time for run in timed for time in _times_in(simple, run, schema)]
-            values[item.key] = _type_dates(dates[item.key], times, calendar)
+            values[item.key] = _type_dates(dates[item.key], times, calendar, item.many)
     return values
 
 
@@ -106,7 +111,7 @@ def find_readings(text: str, kind: FieldType, schema: Schema) -> list[Reading]:
     """Every place in a whole text that spells a value of this type, under the schema's settings.
 
     Readings overlap where a place can be read in two ways: `5 300.00` is one number or two, and
-    a `datetime` is a date with the time after it, or the date alone.
+    a `datetime` is a date with a time that follows it before the next date, or the date alone.
     """
     simple = simplify(text)
     found: Iterable[Reading | Doubt] = ()
@@ -201,33 +206,46 @@ def _times_in(text: str, run: Range, schema: Schema) -> list[Reading | Doubt]:
 
 
 def _type_dates(
-    dates: list[Spelt], times: list[Reading | Doubt], calendar: Calendar
+    dates: list[Spelt], times: list[Reading | Doubt], calendar: Calendar, many: bool
 ) -> FieldValues:
     """A time belongs to the date before it; failing that, to the one after."""
     times_of: dict[int, list[Reading | Doubt]] = {}
-    starts = [date.start for date in dates]
+    starts, strays = [date.start for date in dates], []
     for time in times:
         after = bisect_left(starts, time.start)
         if after and time.start - dates[after - 1].end <= TIME_REACH:
             times_of.setdefault(after - 1, []).append(time)
         elif after < len(dates) and starts[after] - time.end <= TIME_REACH:
             times_of.setdefault(after, []).append(time)
+        else:
+            strays.append(time)
     values = FieldValues()
     for i, date in enumerate(dates):
         where = (date.start, date.end)
+        own_times = times_of.get(i, []) if many else _one_time(date, times_of.get(i, []), strays)
         day, problem = calendar.settle(date)
         if problem:
             values.problems.append((where, problem))
         if day is None:
             continue
-        for time in times_of.get(i, []):
+        for time in own_times:
             if isinstance(time, Doubt):
                 values.problems.append(((time.start, time.end), time.why))
             else:
                 values.typed.append(Typed(_moment(day, time), [where, (time.start, time.end)]))
-        if i not in times_of:
+        if not own_times:
             values.typed.append(Typed(day.isoformat(), [where]))
     return values
+
+
+def _one_time(
+    date: Spelt, near: list[Reading | Doubt], strays: list[Reading | Doubt]
+) -> list[Reading | Doubt]:
+    """For a field of one value: the end of a range beside the date, or else a footnote's hour."""
+    beside = [time for time in near if 0 <= time.start - date.end <= SAME_SPAN]
+    after = bisect_left(strays, date.end, key=lambda time: time.start)
+    noted = [time for time in strays[after : after + 2] if time.start - date.end <= NOTE_REACH]
+    return beside[-1:] or near or noted
 
 
 def _moment(day: dt.date, time: Reading) -> str:
@@ -244,7 +262,7 @@ def _offer_dates(text: str, kind: str, schema: Schema) -> Iterator[Reading]:
             continue
         yield Reading(date.start, date.end, day.isoformat())
         if kind == "datetime":
-            end = min(following.start if following else len(text), date.end + 3 * SAME_SPAN)
+            end = min(following.start if following else len(text), date.end + TIME_REACH)
             for time in _within(read_times, text, (date.end, end), schema):
-                if isinstance(time, Reading) and time.start <= date.end + SAME_SPAN:
+                if isinstance(time, Reading):
                     yield Reading(date.start, time.end, _moment(day, time))

@@ -22,7 +22,8 @@ def read_docbin(path: Path) -> Iterator[Labelled]:
         groups = [("", doc.ents), *doc.spans.items()]
         found = {Mention(s.start_char, s.end_char, s.label_ or key) for key, g in groups for s in g}
         source = doc.user_data.get(SOURCE) or f"{path}, document {number}"
-        yield Labelled(source, doc.text, sorted(found), unsure_mentions(doc, list(doc.spans)))
+        unsure = unsure_mentions(doc, list(doc.spans))
+        yield Labelled(source, doc.text, sorted(found), unsure, cats=dict(doc.cats))
 
 
 READERS = {

@@ -90,6 +90,8 @@ def _read_item(where: str, item: Any) -> Iterator[Labelled]:
 def _read_offsets(where: str, item: dict[str, Any]) -> Labelled:
     text = item["text"] if "text" in item else item["data"]
     record = _checked(Labelled(str(item.get("source", where)), text, []))
+    if isinstance(cats := item.get("cats"), dict):
+        record.cats = {name: float(truth) for name, truth in cats.items()}
     utf16 = Utf16(text)
     for span in item.get("unsure", ()):
         add_span(record, span["start"], span["end"], span["label"])

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-from dataclasses import dataclass, field
 
 from .markup import Dice
 
@@ -14,13 +13,12 @@ NUMBERINGS = (
 )
 
 
-@dataclass
-class Item:
-    """A numbered item: its heading, the text beside or under it, and the items within."""
+_ITEM = re.compile(r"(#+)(?:(.*?)::)?(.*)")
 
-    heading: str
-    text: str = ""
-    children: list["Item"] = field(default_factory=list)
+
+def nested(item: str) -> str:
+    """An item, one level deeper."""
+    return re.sub("^#", "##", item, flags=re.MULTILINE)
 
 
 class Style:
@@ -32,7 +30,9 @@ class Style:
         self.minutes_rate = dice.choice([0, 0.5, 1, 1])
         self.padding = dice.choice(["", "", "", "", " ", "　"])
         self.width = dice.choice(["half", "full", "full", "mixed"])
-        self.separators = dice.choices(["\n", "\n", " ", "　", "　　", "：", " ： ", "\t", ""], k=2)
+        self.separators = dice.choices(
+            ["\n", "\n", "\n", " ", " ", "　", "　　", "：", " ： ", "\t", ""], k=2
+        )
         self.numberings = [dice.choice(options) for options in NUMBERINGS]
         self.spreads_headings = dice.chance(0.3)
 
@@ -66,7 +66,7 @@ class Style:
     def moment(self, day: dt.date, hours: tuple[int, ...], *, year: str | None = None) -> str:
         minute = self.dice.choice([0, 0, 0, 0, 30, 30, 15, self.dice.randrange(60)])
         time = self.time(self.dice.choice(hours), minute)
-        return self.date(day, year=year) + self.dice.say("{///// / /　/の}") + time
+        return self.date(day, year=year) + self.dice.say("{/////// / / /　/　/の/、}") + time
 
     def phone(self) -> str:
         area, exchange = self.dice.choice([(1, 4), (2, 3), (2, 3), (3, 2)])
@@ -75,18 +75,25 @@ class Style:
             [f"{a}-{b}-{c}"] * 7 + [f"{a}（{b}）{c}", f"({a}){b}-{c}", f"{a}―{b}―{c}"]
         )
 
-    def lines(self, items: list[Item], depth: int = 0) -> list[str]:
-        lines = []
-        for number, item in enumerate(items, start=1):
-            heading = item.heading
-            if self.spreads_headings and len(heading) <= 4:
-                heading = self.dice.say("{ /　/　　}").join(heading)
-            separator = self.dice.choice(self.separators) if heading and item.text else ""
-            lines.append(self._bullet(depth, number) + heading + separator + item.text)
-            lines += self.lines(item.children, depth + 1)
-        return lines
+    def finish(self, text: str) -> str:
+        """Number each line that starts with a # a level, lay out `heading::text`, spell digits."""
+        lines, numbers = [], [0] * 8
+        for line in filter(None, text.split("\n")):
+            if item := _ITEM.match(line):
+                depth = len(item[1]) - 1
+                numbers[depth:] = [numbers[depth] + 1] + [0] * (7 - depth)
+                line = self._bullet(depth, numbers[depth]) + self._heading(item[2]) + item[3]
+            lines.append(line)
+        return self._spell_digits("\n".join(lines) + "\n").replace("∕", "/")
 
-    def spell_digits(self, text: str) -> str:
+    def _heading(self, heading: str | None) -> str:
+        if not heading:
+            return ""
+        if self.spreads_headings and len(heading) <= 4:
+            heading = self.dice.say("{ /　/　　}").join(heading)
+        return heading + self.dice.choice(self.separators)
+
+    def _spell_digits(self, text: str) -> str:
         if self.width == "mixed":
             return re.sub(r"(?<!\d)\d(?!\d)", lambda match: match[0].translate(FULL_WIDTH), text)
         return text.translate(FULL_WIDTH) if self.width == "full" else text

@@ -1,0 +1,177 @@
+"""What a register of notices needs: doubts, footnotes, scales, kinds and unlabelled fields."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_spanie import Extractor
+from spacy_spanie.annotations import Mention, unlabelled_keys
+from spacy_spanie.corpus.convert import blank, mark_unlabelled
+from spacy_spanie.corpus.samples import bidding, tables
+from spacy_spanie.corpus.samples.markup import Dice, parse, phrases
+from spacy_spanie.decoding.doubts import find_doubts
+from spacy_spanie.decoding.tags import Piece
+from spacy_spanie.documents.document import Document
+from spacy_spanie.evaluation.tally import Tally
+from spacy_spanie.pipeline.decoders import doubting_decoder
+from spacy_spanie.pipeline.gold import gold_answers, schema_for, type_spans
+from spacy_spanie.pipeline.screen import configure_screen
+from spacy_spanie.records.build import build_record
+from spacy_spanie.schema import Field, Schema
+from spacy_spanie.values.scales import read_scale
+
+from . import toy
+
+BIDDING = Schema.load("bidding")
+FAR = "あ" * 300
+
+
+def entries(marked, weighed=None):
+    labelled = parse("", marked)
+    found = dict.fromkeys(labelled.mentions, 0.99)
+    return build_record("", Document(labelled.text), found, BIDDING, weighed)
+
+
+@pytest.mark.parametrize(
+    ("marked", "value"),
+    [
+        (f"【令和８年７月２１日】まで{FAR}注１ 【午後５時】まで", "2026-07-21T17:00"),
+        (f"【令和８年７月２１日正午】まで{FAR}注１ 【午後５時】まで", "2026-07-21T12:00"),
+        (f"【令和８年７月２１日】まで{FAR * 6}【午後５時】", "2026-07-21"),
+        ("【令和８年７月２１日 午後１時から５時】まで", "2026-07-21T17:00"),
+        ("【令和８年７月２１日】 午後１時から【５時】まで", "2026-07-21T17:00"),
+        (f"【令和８年７月２１日】{FAR}【令和８年７月２１日１５時】", "2026-07-21T15:00"),
+    ],
+)
+def test_a_deadline_has_its_closing_hour(marked, value):
+    record = entries(marked.replace("【", "⟦bid_deadline|").replace("】", "⟧"))
+    assert record["fields"]["bid_deadline"]["values"] == [value]
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("「Ａ」、「Ｂ」又は「Ｄ」", "ABD"),
+        ("Ｃ等級以上", "ABC"),
+        ("「C」以下", "CDE"),
+        ("Ｂ～Ｄ", "BCD"),
+        ("AからC", "ABC"),
+        ("D以上B以下", "BCD"),
+        ("BC", "BC"),
+        ("B or above", "AB"),
+        ("Band A1", ""),
+    ],
+)
+def test_a_scale_gives_each_step_that_is_meant(text, steps):
+    assert read_scale(text, "ABCDE") == list(steps)
+
+
+def test_a_grade_off_the_scale_stays_as_written():
+    assert entries("⟦grade|特級⟧")["fields"]["grade"]["values"] == ["特級"]
+
+
+@pytest.mark.parametrize(("score", "values"), [(0.95, []), (0.6, ["清掃"])])
+def test_only_a_document_that_is_surely_off_topic_loses_its_values(score, values):
+    kind = {"values": [{"value": "other", "score": score, "spans": []}], "alternatives": []}
+    record = entries("⟦bid_subject|清掃⟧", {"kind": kind | {"absent": 0}})
+    assert record["fields"]["bid_subject"]["values"] == values
+    assert any("'other'" in warning for warning in record["warnings"]) == (not values)
+    assert bool(record["fields"]["bid_deadline"]["flags"]) == bool(values)
+
+
+def test_what_the_spans_leave_out_is_doubted():
+    outside = np.array([[0.01, 0.99], [0.99, 0.99], [0.7, 0.99], [0.8, 0.99]])
+    doubts = find_doubts({"tags": np.log(outside)[:, :, None]}, {Piece(0, 1, 0): 0.99})
+    assert doubts.missed == pytest.approx([0.3, 0.01])
+    assert doubts.runners_up == pytest.approx({Piece(2, 4, 0): 0.25})
+
+
+def test_a_doubted_blank_offers_its_runner_up():
+    tagged = {"chances": [], "runners_up": [(0, 9, 0.25)], "absent": 0.6}
+    entry = entries("令和８年７月２１日", {"question_deadline": tagged})["fields"][
+        "question_deadline"
+    ]
+    assert (entry["values"], entry["flags"], entry["absent"]) == ([], ["doubtful_blank"], 0.6)
+    assert [own["value"] for own in entry["alternatives"]] == ["2026-07-21"]
+
+
+def test_the_doubting_decoder_keeps_the_spans_and_weighs_each_blank(model, extractor):
+    doubting, text = Extractor(model), toy.notice(200).text
+    doubting.pipe.decoder = doubting_decoder()
+    old, new = (own.extract_text(text)["fields"] for own in (extractor, doubting))
+    assert [entry["spans"] for entry in old.values()] == [entry["spans"] for entry in new.values()]
+    assert new["absent"]["absent"] > 0.8 > 0.5 > new["title"]["absent"]
+
+
+def test_cells_count_blanks_and_flags():
+    def entry(values, flags):
+        return {"values": values, "scores": [0.9] * len(values), "flags": flags}
+
+    tally = Tally(list("abcd"))
+    fields = {"a": entry([], []), "b": entry([], []), "c": entry([1], []), "d": entry([2], ["x"])}
+    tally.add_values(fields, {"a": [], "b": [1], "c": [1, 2], "d": [1]}, any_of="c")
+    summary = tally.summary()
+    figures = [summary[name] for name in ("cell_accuracy", "share_flagged", "unflagged_accuracy")]
+    assert figures == pytest.approx([2 / 4, 1 / 4, 2 / 3])
+
+
+def annotated(record):
+    record.annotate(doc := blank("ja").make_doc(record.text))
+    return doc
+
+
+def test_a_field_that_a_corpus_does_not_label_counts_neither_way():
+    schema, unlabelled = Schema((Field("title"), Field("buyer"))), parse("", "件名 ⟦title|清掃⟧")
+    mark_unlabelled({"train": [unlabelled]}, schema)
+    doc, other = annotated(unlabelled), annotated(parse("", "⟦buyer|青葉市⟧長"))
+    assert unlabelled_keys(doc) == {"buyer"} and list(gold_answers(doc, schema)) == ["title"]
+    assert schema_for([doc], schema).keys == ["title"]
+    assert schema_for([doc, other], schema) == schema
+    assert other.spans["buyer"][0].text == "青葉市"
+
+
+def test_the_screen_keeps_a_field_that_half_of_the_documents_do_not_label():
+    schema, docs = Schema((Field("title"), Field("grade"))), []
+    for number in range(40):
+        record = parse(
+            "", f"件名 ⟦title|清掃{number}⟧\n{toy.BOILERPLATE * 2}資格 ⟦grade|Ａ⟧等級に格付け\n"
+        )
+        if number > 10:
+            record.mentions.pop()
+            record.unsure.append(Mention(0, len(record.text), "grade"))
+        docs.append(annotated(record))
+    (screen := configure_screen(threshold=0.5)).fit(docs, schema)
+    kept = [record.text[start:end] for start, end in screen.keep(record.text)]
+    assert "資格 Ａ等級に格付け" in kept and len(kept) < 8
+
+
+@given(st.integers(0, 10**6))
+def test_a_table_keeps_its_marked_lines_through_a_pdf(seed):
+    rows = [
+        "項目¦期間¦場所",
+        "入札書の提出 注１¦７月１日から\n⟦a|７月９日⟧まで¦同上",
+        "開札¦⟦b|７月９日⟧¦⟦c|本館\n２階⟧",
+    ]
+    record = parse("", tables.lay_out(rows, Dice(seed)))
+    found = sorted(
+        (key, word) for a, b, key in record.mentions for word in record.text[a:b].split()
+    )
+    assert found == [("a", "７月９日"), ("b", "７月９日"), ("c", "本館"), ("c", "２階")]
+
+
+@given(st.integers(0, 10**6))
+def test_every_synthetic_date_and_price_has_a_value(seed):
+    record = bidding.generate(seed)
+    answers = type_spans(record.text, record.mentions, BIDDING)
+    keys = {"announcement_date", "procurement_end", "opening_datetime", "estimated_price"}
+    assert all(answers[key] for key in keys & {mention.key for mention in record.mentions})
+
+
+def test_no_phrase_leaves_a_brace_or_mark_open():
+    for phrase in {phrase for own in phrases().values() for phrase in own}:
+        assert phrase.count("{") == phrase.count("}"), phrase
+        said = Dice(0).say(phrase)
+        assert said.count("⟦") == said.count("⟧") and not re.search("<[^>]*$", said), phrase
