@@ -5,9 +5,12 @@ import sys
 import pytest
 import spacy
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from spacy_spanie.annotations import scored_mentions
 from spacy_spanie.model.encoder import transformer_of
+from spacy_spanie.pipeline.tokenizer import create_caching_tokenizer
 from spacy_spanie.training import quantizing
 from spacy_spanie.training.calibrating import on_dev
 
@@ -60,3 +63,20 @@ def test_int8_is_chosen_only_if_quicker_and_as_accurate(
     (trial,) = quantizing.prefer_int8(pipe, trials)
     assert [b"Quantize" in graph for graph in pipe.compiled.graphs.values()] == [is_int8] * 2
     assert (trial.scores["tags"] == pipe.scores(trial.view.excerpt)["tags"]).all()
+
+
+@pytest.fixture(scope="module")
+def english():
+    nlp = spacy.blank("en")
+    return nlp.tokenizer, create_caching_tokenizer()(nlp)
+
+
+@given(st.lists(st.sampled_from([*" \n.,()-$1a", "don't", "U.S.", "http://a.org/b", ":)"])))
+def test_the_caching_tokenizer_gives_spacys_tokens(english, parts):
+    plain, caching = ([t.text_with_ws for t in each("".join(parts))] for each in english)
+    assert caching == plain
+
+
+def test_the_caching_tokenizer_keeps_a_long_run_of_marks_whole(english):
+    copy = pickle.loads(pickle.dumps(english[1]))
+    assert [len(t) for t in copy("a " + "(" * 100_000 + " (b)")] == [1, 100_000, 1, 1, 1]

@@ -1,4 +1,5 @@
 from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -123,6 +124,8 @@ def test_pooling_is_equation_4_and_unpooling_its_gradient(tokenizer, seed, words
     windows = Windows(tokenizer, excerpt, configure_strided_spans(8, 5), "")
     hidden = [rng.normal(size=(len(ids), 2)).astype("f") for ids in windows.inputs]
     pooled = windows.pool(hidden, 2)
+    with patch("spacy_spanie.model.wordpieces.POOLED_AT_ONCE", 2):
+        assert np.allclose(windows.pool(hidden, 2), pooled, atol=1e-5)
     _, first, stop = split_words(tokenizer, excerpt, "")
     assert all(first < stop) and max(map(len, windows.inputs)) <= 10
     for row in range(len(words)):

@@ -18,7 +18,8 @@ def with_whole_words(lines: list[Line]) -> list[Line]:
     words: set[str] = set()
     for line in lines:
         last = runs[-1][-1] if runs else None
-        head = _HEAD.search(last.text) if last and last.text.endswith(HYPHENS) else None
+        is_broken = last and last.text.endswith(HYPHENS)
+        head = _HEAD.search(last.text, last.text.rfind(" ") + 1) if last and is_broken else None
         tail = _TAIL.match(line.text) if head else None
         if not (last and head and tail) or tail[0] in _SUSPENDED:
             runs.append([line])
@@ -33,7 +34,7 @@ def with_whole_words(lines: list[Line]) -> list[Line]:
 
 
 def _unbroken_words(lines: list[Line]) -> set[str]:
-    text = re.sub(r"(?<!\S)\S+[-‐\xad]\n\S+", " ", "\n".join(line.text for line in lines))
+    text = re.sub(r"(?<!\S)\S{2,}+(?<=[-‐\xad])\n\S+", " ", "\n".join(line.text for line in lines))
     return {"", *re.findall(r"\w+(?:-\w+)*", text.lower())}
 
 

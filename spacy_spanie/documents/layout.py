@@ -8,6 +8,7 @@ from .lines import Line
 
 RUNNING_MARGIN = 0.1  # of the page's height
 NUMBER_MARGIN = 0.15
+_HAS_COUNT = re.compile(r"page|頁|ページ|/(?<=\d/)\d+$|-\d+-", re.IGNORECASE)
 _PAGE_NUMBER = re.compile(
     r"[-‐–—―−(\[]*(?:page|p\.?)?\d{1,4}(?:(?:/|of)\d{1,4})?(?:ページ|頁)?[-‐–—―−)\]]*",
     re.IGNORECASE,
@@ -21,7 +22,7 @@ def body_lines(pages: list[list[Line]]) -> list[Line]:
     """
     keys = {
         line: _running_key(line, number)
-        for number, page in enumerate(pages, start=1)
+        for number, page in enumerate(pages if len(pages) > 1 else [], start=1)
         for line in page
         if not RUNNING_MARGIN < line.middle < 1 - RUNNING_MARGIN
     }
@@ -32,9 +33,11 @@ def body_lines(pages: list[list[Line]]) -> list[Line]:
     body, in_place = [], set()
     for page in pages:
         for line in page:
-            if _numbers_the_page(line, page, is_only_page=len(pages) == 1):
+            if NUMBER_MARGIN < line.middle < 1 - NUMBER_MARGIN:
+                body.append(line)
+            elif _numbers_the_page(line, page, is_only_page=len(pages) == 1):
                 continue
-            if line in keys and counts[keys[line]] >= needed:
+            elif line in keys and counts[keys[line]] >= needed:
                 if page is pages[0] and line.middle < 0.5:  # it is at the start already
                     in_place.add(keys[line])
                     body.append(line)
@@ -49,9 +52,11 @@ def body_lines(pages: list[list[Line]]) -> list[Line]:
 def _running_key(line: Line, page_number: int) -> tuple[str, int]:
     """Alike for the same words at the same height, whatever page number they hold."""
     text = squeeze(line.text)
-    has_count = re.search(r"page|頁|ページ|\d/\d+$|-\d+-", text, re.IGNORECASE)
-    numbers = r"\d+" if has_count else rf"^{page_number}(?!\d)|(?<!\d){page_number}$"
-    return re.sub(numbers, "", text), round(line.middle * 100)
+    if _HAS_COUNT.search(text):
+        text = re.sub(r"\d+", "", text)
+    elif text.startswith(number := str(page_number)) or text.endswith(number):
+        text = re.sub(rf"^{number}(?!\d)|(?<!\d){number}$", "", text)
+    return text, round(line.middle * 100)
 
 
 def is_page_number(text: str) -> bool:
@@ -59,8 +64,6 @@ def is_page_number(text: str) -> bool:
 
 
 def _numbers_the_page(line: Line, page: list[Line], is_only_page: bool) -> bool:
-    if NUMBER_MARGIN < line.middle < 1 - NUMBER_MARGIN:
-        return False
     if not is_page_number(line.text):
         return False
     if is_only_page and squeeze(line.text).isdigit() and squeeze(line.text) != "1":

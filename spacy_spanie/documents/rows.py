@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..text import UNSPACED
-from .lines import Line, Row, joined
+from .lines import LEFT, MIDDLE, Line, Row, joined
 
 LEVEL = 0.6  # of a line's height: middles that are nearer than this may share a row
 TIGHT = 0.8  # of a line's height: the widest gap between the lines of one cell
@@ -22,11 +22,11 @@ _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 def in_rows(pieces: list[Line]) -> list[Row]:
     """From top to bottom. A row of uneven pieces is cut where their heights differ most."""
     rows: list[Row] = []
-    waiting = [sorted(pieces, key=lambda piece: piece.middle)] if pieces else []
+    waiting = [sorted(pieces, key=MIDDLE)] if pieces else []
     while waiting:
         group = waiting.pop()
         if len(group) == 1 or _is_level(group):
-            rows.append(sorted(group, key=lambda piece: piece.left))
+            rows.append(sorted(group, key=LEFT))
             continue
         steps = [(b.middle - a.middle) / max(a.height, b.height, 1e-6) for a, b in pairwise(group)]
         widest = min(0.8 * max(steps), LEVEL)
@@ -50,17 +50,25 @@ def with_whole_cells(rows: list[Row]) -> list[Row]:
     result: list[Row] = []
     start = 0
     while start < len(rows):
-        cells, end = [[piece] for piece in rows[start]], start + 1
+        row, end = rows[start], start + 1
+        cells = [[piece] for piece in row]
         while len(cells) > 1 and end < len(rows):
+            if len(rows[end]) >= len(cells) and not rows[end][0].text[0].islower():
+                break
             if not _continue_cells(cells, rows[end], _is_one_cell(rows, start, end)):
                 break
             end += 1
-        result.append([])
-        for first, *rest in cells:
-            result[-1].append(first)
-            result += [[piece] for piece in rest]
+        result += [row] if end == start + 1 else _cell_by_cell(cells)
         start = end
     return result
+
+
+def _cell_by_cell(cells: list[list[Line]]) -> list[Row]:
+    rows: list[Row] = [[]]
+    for first, *rest in cells:
+        rows[-1].append(first)
+        rows += [[piece] for piece in rest]
+    return rows
 
 
 def _is_one_cell(rows: list[Row], start: int, end: int) -> bool:
@@ -76,15 +84,12 @@ def _is_one_cell(rows: list[Row], start: int, end: int) -> bool:
 
 def _continue_cells(cells: list[list[Line]], row: Row, is_close: bool) -> bool:
     """Adds the row's pieces to the cells above them, if they are their wrapped ends."""
-    if len(row) >= len(cells) and not (is_close and row[0].text[0].islower()):
+    if len(row) >= len(cells) and not is_close:
         return False
     homes: list[int] = []
     for piece in row:
-        above = [
-            i
-            for i, (top, *_) in enumerate(cells)
-            if piece.left < top.right and top.left < piece.right
-        ]
+        left, right = piece.left, piece.right
+        above = [i for i, cell in enumerate(cells) if left < cell[0].right and cell[0].left < right]
         if len(above) != 1 or above[0] in homes:
             return False
         last = cells[home := above[0]][-1]
@@ -117,8 +122,8 @@ def _unstaggered(rows: list[Row]) -> Iterator[Row]:
     cuts = [i for i in range(1, len(rows)) if not _are_staggered(rows[i - 1], rows[i])]
     for start, end in pairwise([0, *cuts, len(rows)]):
         run = rows[start:end]
-        outer, inner = run[::2], run[1::2]
         if len(run) % 2 and len(run) > 1:
+            outer, inner = run[::2], run[1::2]
             left, right = (outer, inner) if outer[0][0].left < inner[0][0].left else (inner, outer)
             if len(left) > 1 and max(x[-1].right for x in left) < min(x[0].left for x in right):
                 run = left + right
@@ -161,10 +166,11 @@ def _top_of_cell(rows: list[Row], index: int) -> int:
 
 def as_line(row: Row) -> Line:
     """Pieces that touch make one word. What is typed over a blank goes into it."""
+    if len(row) == 1:
+        return row[0]
     words: list[list[Line]] = []
     for piece in _with_blanks_filled(row):
-        last = words[-1][-1] if words else None
-        if last and _touch(last, piece):
+        if words and _touch(words[-1][-1], piece):
             words[-1].append(piece)
         else:
             words.append([piece])
@@ -172,9 +178,11 @@ def as_line(row: Row) -> Line:
 
 
 def _touch(last: Line, piece: Line) -> bool:
-    gap = (piece.left - last.right) / max(last.height, 1e-6)
+    gap = (piece.left - last.right) / (last.height if last.height > 1e-6 else 1e-6)
+    if gap >= 0.4:
+        return False
     if _IS_UNSPACED(last.text[-1]) and _IS_UNSPACED(piece.text):
-        return gap < 0.4
+        return True
     is_letter = last.guesses is None and 1 in (len(last.text), len(piece.text))
     is_raised = last.bottom - piece.bottom > 0.25 * last.height
     return is_letter and abs(gap) < 0.1 and not is_raised

@@ -1,7 +1,9 @@
 """The lines of a PDF page's own text."""
 
 import ctypes
+from collections.abc import Iterator
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 import pypdfium2
@@ -20,11 +22,20 @@ _REPAIRS = {code: ord(fold(chr(code))) for code in range(0x2F00, 0x2FD6)} | str.
 )
 _IS_INK = np.array([not chr(code).isspace() for code in range(0x3002)])  # no space is above U+3000
 _HYPHEN_MARKS = (2, 0xFFFE)  # PDFium's, in place of a hyphen and the line break after it
-# Called for every character, so it takes a row's address in place of a Python FS_RECTF.
-_get_char_box = ctypes.cast(
-    pdfium.FPDFText_GetLooseCharBox,
-    ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p),
-)
+
+
+def _unchecked(function: Any, result: Any) -> Any:
+    """One that is called for every character is twice as quick if ctypes converts no argument."""
+    bare = ctypes.cast(function, ctypes.PYFUNCTYPE(result))
+    bare.argtypes = None  # type: ignore[assignment]
+    return bare
+
+
+_get_unicode = _unchecked(pdfium.FPDFText_GetUnicode, ctypes.c_uint)
+_has_map_error = _unchecked(pdfium.FPDFText_HasUnicodeMapError, ctypes.c_int)
+_get_char_box = _unchecked(pdfium.FPDFText_GetLooseCharBox, None)
+_BOXES = np.zeros((2048, 4), np.float32)  # where that one writes; PDFium allows one thread
+_BOX_ADDRESSES = list(map(ctypes.byref, np.ctypeslib.as_ctypes(_BOXES)))
 
 
 class Sheet:
@@ -52,8 +63,10 @@ class Sheet:
         aspect = self.upright_size[0] / self.upright_size[1]
         shown = turn(shares, self.rotation) * np.array(self.size * 2, np.float32)
         upright = turn(shares, self.quarters) * np.array((aspect, 1, aspect, 1), np.float32)
-        places, edges = np.zeros((len(codes), 5), np.float32), np.zeros((len(codes), 4), np.float32)
-        places[ink, 0], places[ink, 1:], edges[ink] = self.number, shown, upright
+        both = np.zeros((len(codes), 9), np.float32)
+        for column, numbers in zip(both.T, [self.number, *shown.T, *upright.T], strict=True):
+            column[ink] = numbers
+        places, edges = both[:, :5], both[:, 5:]
         left, top, right, bottom = upright.T
         heights = bottom - top
         gaps, sizes = left[1:] - right[:-1], np.maximum(heights[1:], heights[:-1])
@@ -115,7 +128,8 @@ def _is_gibberish(layer: pypdfium2.PdfTextPage, has_controls: bool) -> bool:
 
     def unmapped(step: int) -> list[int]:
         indices = range(0, layer.count_chars(), step)
-        return [i for i in indices if pdfium.FPDFText_HasUnicodeMapError(layer.raw, i) == 1]
+        errors = map(_has_map_error, _handles(layer), indices)
+        return [i for i, error in zip(indices, errors, strict=True) if error == 1]
 
     if not has_controls and not unmapped(layer.count_chars() // SAMPLED + 1):
         return False
@@ -137,14 +151,13 @@ def _with_raised_digits_apart(codes: np.ndarray, upright: np.ndarray) -> np.ndar
 def _characters(layer: pypdfium2.PdfTextPage) -> tuple[np.ndarray, np.ndarray]:
     """The page's code points, and PDFium's index of each."""
     count = max(0, layer.count_chars())
-    units = (ctypes.c_ushort * (2 * count + 1))()
+    units = np.zeros(2 * count + 1, np.uint16)
+    buffer = units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort))
     # The quick call leaves some characters out. Only if it left none do its indices hold.
-    if pdfium.FPDFText_GetText(layer.raw, 0, count, units) == count + 1:
-        codes = np.frombuffer(memoryview(units), np.uint16, count).astype(np.uint32)
+    if pdfium.FPDFText_GetText(layer.raw, 0, count, buffer) == count + 1:
+        codes = units[:count].astype(np.uint32)
     else:
-        codes = np.array(
-            [pdfium.FPDFText_GetUnicode(layer.raw, i) for i in range(count)], np.uint32
-        )
+        codes = np.fromiter(map(_get_unicode, _handles(layer), range(count)), np.uint32)
     is_high, is_low = codes >> 10 == 0xD800 >> 10, codes >> 10 == 0xDC00 >> 10
     pairs = np.flatnonzero(is_high[:-1] & is_low[1:])
     codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
@@ -163,11 +176,17 @@ def _characters(layer: pypdfium2.PdfTextPage) -> tuple[np.ndarray, np.ndarray]:
 
 def _edges(layer: pypdfium2.PdfTextPage, indices: list[int]) -> np.ndarray:
     """Each character's left, top, right and bottom, in the PDF's own coordinates."""
-    boxes = np.zeros((len(indices), 4), dtype=np.float32)
-    handle = ctypes.cast(layer.raw, ctypes.c_void_p)
-    rows = range(boxes.ctypes.data, boxes.ctypes.data + boxes.nbytes, 4 * boxes.itemsize)
-    list(map(_get_char_box, repeat(handle), indices, rows))
+    boxes = np.empty((len(indices), 4), np.float32, order="F")  # sums on it go by column
+    for start in range(0, len(indices), len(_BOXES)):
+        some = indices[start : start + len(_BOXES)]
+        _BOXES.fill(0)
+        list(map(_get_char_box, _handles(layer), some, _BOX_ADDRESSES))
+        boxes[start : start + len(some)] = _BOXES[: len(some)]
     return boxes
+
+
+def _handles(layer: pypdfium2.PdfTextPage) -> Iterator[Any]:
+    return repeat(ctypes.byref(layer.raw.contents))
 
 
 def turn(boxes: np.ndarray, quarters: int) -> np.ndarray:

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from ..excerpt import Excerpt, Floats, Ints
+from ..excerpt import Excerpt, Floats
 from .architecture import SpanIE, shim_of
 from .encoder import table_of, windows_of
 
@@ -53,16 +53,17 @@ class CompiledModel:
             for name, graph in self.graphs.items()
         }
 
-    def encode(self, ids: Ints) -> Floats:
+    def encode(self, ids: tuple[int, ...]) -> Floats:
         """A window's vectors."""
-        embeddings = table_of(self.model.get_ref("encoder"))[ids][None]
+        embeddings = table_of(self.model.get_ref("encoder"))[list(ids)][None]
         return self._sessions["encoder"].run(None, {"embeddings": embeddings})[0][0]
 
     def predict(self, passage: Excerpt, map_windows: Callable = map) -> dict[str, Floats]:
         """The heads' scores. `map_windows` may spread the windows over threads."""
         strided, network = self.model.get_ref("encoder"), self._sessions["network"]
         windows = windows_of(strided, passage)
-        hidden = list(map_windows(self.encode, windows.inputs))
+        encode = lru_cache(maxsize=4)(self.encode)  # a long run of one thing repeats its windows
+        hidden = map_windows(encode, (tuple(ids.tolist()) for ids in windows.inputs))
         arrays: dict[str, Any] = shim_of(self.model).parts.inputs(passage)
         arrays["vectors"] = windows.pool(hidden, strided.get_dim("nO"))
         inputs = {item.name: arrays[item.name] for item in network.get_inputs()}

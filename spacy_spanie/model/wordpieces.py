@@ -1,8 +1,8 @@
 """Words to windows of wordpieces, and the windows' vectors back to words."""
 
 import re
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..text import UNSPACED
 
 SpanGetter = Callable[[list[Any]], list[list[Any]]]
 SKIP_MARK = "…"
+POOLED_AT_ONCE = 128  # windows; a few words can be a million wordpieces
 
 _is_unspaced = re.compile(f"[{UNSPACED}]").match
 
@@ -88,12 +89,18 @@ class Windows:
         weights = 1 / (np.repeat(counts, counts).astype(np.float32) * coverage[columns])
         self._mean = csr_array((weights, columns, row_starts), shape=(len(excerpt), len(ids)))
 
-    def pool(self, hidden: Sequence[Floats], width: int) -> Floats:
+    def pool(self, hidden: Iterable[Floats], width: int) -> Floats:
         """Eq. 4: average each wordpiece over its windows, then each word over its wordpieces."""
-        total = np.zeros((self._mean.shape[1], width), dtype=np.float32)
-        for span, vectors in zip(self.ranges, hidden, strict=True):
-            total[span] += vectors[self._inner(span)]
-        return self._mean @ total
+        pooled = np.zeros((self._mean.shape[0], width), dtype=np.float32)
+        windows = zip(self.ranges, hidden, strict=True)
+        while group := list(islice(windows, POOLED_AT_ONCE)):
+            start, stop = group[0][0].start, group[-1][0].stop
+            total = np.zeros((stop - start, width), dtype=np.float32)
+            for span, vectors in group:
+                total[span.start - start : span.stop - start] += vectors[self._inner(span)]
+            is_all = len(group) == len(self.ranges)
+            pooled += (self._mean if is_all else self._mean[:, start:stop]) @ total
+        return pooled
 
     def unpool(self, d_words: Floats) -> list[Floats]:
         """The gradient of `pool` for each window."""

@@ -118,7 +118,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         return self._pipe(stream, self._find, self.count_threads() if self._runs_onnx() else 1)
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
-        # A lone call spreads its windows over the cores. Threads of the caller's share them.
+        # A lone call spreads its document over the cores. Threads of the caller's share them.
         is_lone = threading.current_thread() is threading.main_thread()
         n_threads = self.count_threads() if is_lone else 1
         with thread_pool(n_threads) as pool:
@@ -141,29 +141,32 @@ class SpanieNer(FieldPipe, TrainablePipe):
         clues = shim_of(self.model).parts.clues
         return View(doc, text, self.schema, self.screen.keep(text, answers), clues)
 
-    def _find(self, doc: Doc, map_windows: Callable = map) -> Prediction:
+    def _find(self, doc: Doc, spread: Callable = map) -> Prediction:
         network_of(self.model)  # without weights, even an empty text is an error
         view = self.view(doc)
         if not len(view.excerpt):
             return Prediction({}, {})
-        return self.decode(view, self.scores(view.excerpt, map_windows), self.spellings)
+        return self.decode(view, self.scores(view.excerpt, spread), self.spellings)
 
-    def scores(
-        self, excerpt: Excerpt, map_windows: Callable = map, member: int | None = None
-    ) -> Scores:
-        """A whole excerpt's scores, by all members or by one."""
+    def scores(self, excerpt: Excerpt, spread: Callable = map, member: int | None = None) -> Scores:
+        """A whole excerpt's scores, by all members or by one. `spread` is a map over threads."""
+        compiled = self.compiled if self._runs_onnx() and member is None else None
+        passages = list(self.passages(excerpt))
+        is_long = compiled and len(passages) > 2
+        map_passages, map_windows = (spread, map) if is_long else (map, spread)
 
-        def score(passage: Excerpt) -> Scores:
-            if self.compiled and self._runs_onnx() and member is None:
-                return self.compiled.predict(passage, map_windows)
+        def score(rows: slice) -> Scores:
+            if compiled:
+                return compiled.predict(excerpt[rows], map_windows)
             with _torch_lock, self.device.borrowed():
-                (output,) = predict(self.model, [passage], member)
+                (output,) = predict(self.model, [excerpt[rows]], member)
                 return {name: self.model.ops.to_numpy(array) for name, array in output.items()}
 
         per_word = {head.per_word for head in network_of(self.model).heads.values()}
         joined: dict[str, Floats] = {}
-        for rows, inner in self.passages(excerpt):  # one at a time, so as to hold no score twice
-            for name, own in score(excerpt[rows]).items():
+        parts = map_passages(score, [rows for rows, _ in passages])
+        for (rows, inner), part in zip(passages, parts, strict=True):  # no score is held twice
+            for name, own in part.items():
                 if name not in per_word:
                     joined[name] = own
                     continue

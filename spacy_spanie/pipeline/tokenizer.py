@@ -1,4 +1,4 @@
-"""A lean Sudachi tokenizer for Japanese of any length."""
+"""Tokenizers for texts of any length: a lean Sudachi one, a fine one, and spaCy's own."""
 
 import json
 import re
@@ -10,7 +10,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
 
+from spacy.lang.tokenizer_exceptions import URL_PATTERN
 from spacy.language import Language
+from spacy.language import create_tokenizer as create_spacy_tokenizer
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
 from spacy.vocab import Vocab
@@ -32,6 +35,11 @@ _WORD = re.compile(rf"([^\s{_END}]+|\s+)(?:{_END}+( )(?={_END}))?")
 # Scripts without spaces go a character at a time.
 _LETTER = rf"(?:(?![{UNSPACED}\u0e00-\u0eff])[^\W\d_]|[\u0300-\u036f\u0900-\u0963])"
 _FINE = re.compile(rf"(\d+(?:[.,/]\d+)*|{_LETTER}+|_+|\S|\s+)( ?)")
+
+# spaCy takes marks off a word one at a time, and searches all the rest each time.
+_LONG_WITH_MARKS = r"(?=.{500})(?:[\W_]{8}|.*[\W_]{8}$)"
+_SHORT_URL = re.compile(rf"(?!.{{1000}})(?:{URL_PATTERN})")  # its pattern is quadratic too
+CACHED_WORDS = 50_000
 
 
 def chunks(text: str) -> Iterator[str]:
@@ -146,3 +154,38 @@ class FineTokenizer(DummyTokenizer):
 def _doc_of(vocab: Vocab, pairs: list[tuple[str, str]]) -> Doc:
     """From each word and the space after it, if any."""
     return Doc(vocab, [word for word, _ in pairs], [bool(space) for _, space in pairs])
+
+
+@registry.tokenizers("spacy_spanie.CachingTokenizer.v1")
+def create_caching_tokenizer() -> Callable[[Language], "CachingTokenizer"]:
+    """The language's own rules, but for words so long that these would take hours."""
+
+    def create(nlp: Language) -> CachingTokenizer:
+        own: Any = create_spacy_tokenizer()(nlp)
+        whole = [_LONG_WITH_MARKS]
+        if own.token_match:
+            whole.insert(0, own.token_match.__self__.pattern)
+        affixes = own.prefix_search, own.suffix_search, own.infix_finditer
+        token_match = re.compile("|".join(whole)).match
+        return CachingTokenizer(nlp.vocab, own.rules, *affixes, token_match, _SHORT_URL.match)
+
+    return create
+
+
+class CachingTokenizer(Tokenizer):
+    """spaCy caches no word after a text's first special case, such as a line break.
+
+    So each new word is first shown to it alone.
+    """
+
+    def __init__(self, *args: Any):
+        super().__init__(*args, max_cache_size=CACHED_WORDS)
+        self._shown: set[str] = set()
+
+    def __call__(self, text: str) -> Doc:
+        if len(self._shown) < CACHED_WORDS:
+            for word in dict.fromkeys(text.split()):
+                if word not in self._shown and len(word) < 40:
+                    self._shown.add(word)
+                    super().__call__(word)
+        return super().__call__(text)

@@ -37,7 +37,7 @@ def prefer_int8(pipe: SpanieNer, trials: list[Trial]) -> list[Trial]:
 
 def _time_ratio(*pair: CompiledModel) -> float:
     """Of their encoders, each at its quickest over turns."""
-    window = np.zeros(64, dtype=np.int64)
+    window = (0,) * 64
 
     def seconds(compiled: CompiledModel) -> float:
         start = time.perf_counter()
