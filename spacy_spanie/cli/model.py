@@ -41,7 +41,9 @@ def train(
 def finish(
     model: ModelFolder,
     dev: Annotated[Path, Argument(help="A .spacy file.")],
-    int8: Annotated[bool, Option("--int8", help="Quantise the encoder.")] = False,
+    int8: Annotated[
+        bool | None, Option(help="Quantise. By default, only if that is quicker and as accurate.")
+    ] = None,
 ) -> None:
     """Compile a model for ONNX Runtime and calibrate its scores, in place."""
     from ..training import train as training

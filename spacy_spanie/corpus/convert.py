@@ -112,11 +112,23 @@ def resolve_fields(splits: Splits, schema: Schema | None, ignore_unknown: bool =
 
 
 def mark_unlabelled(splits: Splits, schema: Schema) -> None:
-    """A field that no document has was not looked for, so its absence teaches nothing."""
+    """A field that no document has was not looked for, so its absence teaches nothing.
+
+    Nor does that of a required field, at the place of the next step: labellers tend to tag a
+    moment once, though it may be both, as when bids are opened as they are handed in.
+    """
     records = [record for records in splits.values() for record in records]
     labelled = {mention.key for record in records for mention in record.mentions}
+    required = {(field.key, field.type) for field in schema.fields if field.required}
+    earlier = {f.key: f.not_before for f in schema.fields if (f.not_before, f.type) in required}
     for record in records:
         record.unsure += [Mention(0, len(record.text), k) for k in schema.keys if k not in labelled]
+        found = {mention.key for mention in record.mentions}
+        record.unsure += [
+            mention._replace(key=key)
+            for mention in record.mentions
+            if (key := earlier.get(mention.key)) and key not in found
+        ]
 
 
 def write_corpus(

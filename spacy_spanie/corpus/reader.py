@@ -16,6 +16,8 @@ from .augment import augment
 from .formats.choose import read_labels
 from .labelled import Labelled, read_docs
 
+MAX_HELD_OUT = 100
+
 
 @registry.readers("spacy_spanie.Corpus.v1")
 def create_reader(
@@ -37,6 +39,19 @@ def create_reader(
 def _read_records(path: Path, content: object) -> list[Labelled]:
     """spaCy makes a reader to initialize and another to train. `content` only keys the cache."""
     return list(map(Labelled.from_doc, read_docs(path, Vocab())))
+
+
+def split_extras(path: Path) -> tuple[list[Labelled], list[Labelled]]:
+    """The extra documents to learn, and the last twentieth, which only calibration sees."""
+    records = read_labels(path)[0]
+    n_learned = len(records) - min(len(records) // 20, MAX_HELD_OUT)
+    return records[:n_learned], records[n_learned:]
+
+
+def example_of(record: Labelled, nlp: Language) -> Example:
+    doc = record.make_doc(nlp)
+    record.annotate(reference := doc.copy())
+    return Example(doc, reference)
 
 
 class Corpus:
@@ -68,10 +83,7 @@ class Corpus:
         self.rng.shuffle(epoch)
         for record, is_augmented in epoch:
             variant = augment(record, self._values, self.rng) if is_augmented else record
-            doc = variant.make_doc(nlp)
-            reference = doc.copy()
-            variant.annotate(reference)
-            yield Example(doc, reference)
+            yield example_of(variant, nlp)
 
     def _load(self) -> None:
         path = Path(str(self.path))
@@ -85,4 +97,4 @@ class Corpus:
                 if counts[key] == 1:
                     self._values.setdefault(key, []).append(record.text[start:end])
         if self.extra:
-            self._extras = cycle(read_labels(Path(self.extra))[0])
+            self._extras = cycle(split_extras(Path(self.extra))[0])

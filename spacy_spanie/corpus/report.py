@@ -90,6 +90,7 @@ def _spans_table(splits: Splits, schema: Schema, lang: str) -> list[str]:
     lines.append("".join(f"{name:>9}" for name in splits) + "  field")
     for key in schema.keys:
         rare = f"  (rare: in {answered[key]} training documents)" * (answered[key] < RARE)
+        rare = rare if any(own[key] for own in counts.values()) else "  (not labelled here)"
         lines.append("".join(f"{counts[name][key]:9}" for name in splits) + f"  {key}{rare}")
     return lines
 

@@ -20,12 +20,14 @@ FAMILIES = (("date", "datetime"), ("number", "money", "percent"), ("duration", "
 N_CATEGORIES = 32  # a column
 N_HASHED, N_HASH_ROWS = 2, 1024
 N_COLUMNS = 9 + 3 * len(FAMILIES)
+N_ROWS = N_CATEGORIES * N_COLUMNS + N_HASHED * N_HASH_ROWS
 
 
 @registry.misc("spacy_spanie.Clues.v1")
 @dataclass(frozen=True)
 class Clues:
     width: int = 48
+    pairs: bool = False  # also tell how firmly a word goes with its neighbours
 
     def extract(self, whole: Excerpt, readings: Readings) -> Ints:
         """Rows of the embedding table, for an excerpt that has all of the document's words."""
@@ -34,17 +36,18 @@ class Clues:
         for family in FAMILIES:
             columns += _readings(whole, [readings.get(kind, []) for kind in family])
         plain = np.stack(columns, axis=1) + N_CATEGORIES * np.arange(N_COLUMNS)
-        return np.hstack([plain, _line_heads(whole, words) + N_CATEGORIES * N_COLUMNS])
+        ids = [plain, _line_heads(whole, words) + N_CATEGORIES * N_COLUMNS]
+        return np.hstack([*ids, _pairs(words) + N_ROWS] if self.pairs else ids)
 
     def build(self) -> "ClueEmbedding":
-        return ClueEmbedding(self.width)
+        return ClueEmbedding(N_ROWS + 2 * N_CATEGORIES * self.pairs, self.width)
 
 
 class ClueEmbedding(nn.Module):
-    def __init__(self, width: int):
+    def __init__(self, n_rows: int, width: int):
         super().__init__()
         self.width = width
-        self.table = nn.Embedding(N_CATEGORIES * N_COLUMNS + N_HASHED * N_HASH_ROWS, width)
+        self.table = nn.Embedding(n_rows, width)
         nn.init.normal_(self.table.weight, std=0.05)
 
     def forward(self, ids: Tensor) -> Tensor:
@@ -87,6 +90,20 @@ def _recurrence(spelt: list[str], words: list[str]) -> list[Ints]:
         _scale(np.array(nth), 3),
         np.array([word in lower for word in words], dtype=np.int64),
     ]
+
+
+def _pairs(words: list[str]) -> Ints:
+    """Before and after each word: how often that pair occurs, and whether its words mostly do so.
+
+    A name's words recur together, which tells where it ends when another stands beside it.
+    """
+    ids = np.unique(list(map(hash, words)), return_inverse=True)[1]
+    _, pair, n_pairs = np.unique(
+        ids[:-1] * len(ids) + ids[1:], return_inverse=True, return_counts=True
+    )
+    together, alone = n_pairs[pair], np.bincount(ids)[ids]
+    bonds = 4 * _scale(together, 3) + 2 * (2 * together > alone[:-1]) + (2 * together > alone[1:])
+    return np.stack([np.append(0, bonds), np.append(bonds, 0) + N_CATEGORIES], axis=1)
 
 
 def _readings(whole: Excerpt, kinds: list[list[Reading]]) -> list[Ints]:

@@ -1,5 +1,6 @@
 """Layers between the encoder and the heads. A BiLSTM carries headings across windows."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -14,9 +15,11 @@ MAX_PACKED = 200  # words: on a CPU, a packed batch's backward pass grows with t
 
 @registry.misc("spacy_spanie.BiLSTM.v1")
 def configure_bilstm(
-    hidden_width: int = 128, depth: int = 1, sentence_width: int = 0
+    hidden_width: int = 128, depth: int = 1, sentence_width: int = 0, memory: int = 0
 ) -> Callable[[int], "BiLSTM"]:
-    return partial(BiLSTM, hidden_width=hidden_width, depth=depth, sentence_width=sentence_width)
+    return partial(
+        BiLSTM, hidden_width=hidden_width, depth=depth, sentence_width=sentence_width, memory=memory
+    )
 
 
 @registry.misc("spacy_spanie.Dense.v1")
@@ -73,7 +76,9 @@ class BiLSTM(nn.Module):
     That lets the first word of a long clause know a telling word near its end.
     """
 
-    def __init__(self, input_width: int, *, hidden_width: int, depth: int, sentence_width: int):
+    def __init__(
+        self, input_width: int, *, hidden_width: int, depth: int, sentence_width: int, memory: int
+    ):
         super().__init__()
         self.width = 2 * hidden_width
         self.summary = nn.Linear(input_width, sentence_width) if sentence_width else None
@@ -82,6 +87,9 @@ class BiLSTM(nn.Module):
             nn.LSTM(self.width if i else first_width, hidden_width, bidirectional=True)
             for i in range(depth)
         )
+        for name, biases in self.layers.named_parameters():
+            if memory and "bias_hh" in name:
+                _lengthen_memory(biases.data, memory)
 
     def forward(self, vectors: Tensor, sentences: Tensor, lengths: Lengths = None) -> Tensor:
         """(n_words, input_width) to (n_words, width). Layers after the first are residual."""
@@ -100,3 +108,14 @@ class BiLSTM(nn.Module):
                 output = torch.cat(unpack_sequence(layer(packed)[0]))
             vectors = vectors + output if i else output
         return vectors
+
+
+def _lengthen_memory(biases: Tensor, n_words: int) -> None:
+    """Let an LSTM's cells start out remembering for 1 to `n_words` words, evenly in the logarithm.
+
+    By default each forgets half at every word, and is slow to learn that a heading matters.
+    This is the chrono initialisation of Tallec and Ollivier (2018).
+    """
+    admit, keep, _, _ = biases.chunk(4)
+    keep.copy_(torch.linspace(0, math.log(n_words), len(keep)))
+    admit.copy_(-keep / 2)

@@ -39,7 +39,7 @@ def build_strided_encoder(
     mixed_precision: bool = False,
     tokenizer_config: dict[str, Any] | None = None,
     transformer_config: dict[str, Any] | None = None,
-    inner_width: int = 0,
+    width: int = 0,
 ) -> Encoder:
     """One vector a word from the pretrained encoder `name`. See docs/configs.md."""
     # transformers would keep a checkpoint's half precision, which Thinc cannot update.
@@ -62,7 +62,7 @@ def build_strided_encoder(
         "freeze_embeddings": freeze_embeddings,
         "frozen": frozen,
         "pieces_per_script": pieces_per_script,
-        "inner_width": inner_width,
+        "width": width,
     }
     forward = VectorCache(_forward) if frozen else _forward
     return Model(STRIDED, forward, init=_init, layers=[transformer], dims={"nO": None}, attrs=attrs)
@@ -113,11 +113,11 @@ def _init(encoder: Encoder, X: list[Excerpt] | None = None, Y: Any = None) -> No
     if encoder.attrs["pieces_per_script"]:
         texts = ["".join(excerpt.words) for excerpt in X or ()]
         prune_vocabulary(transformer, texts, encoder.attrs["pieces_per_script"])
-    if encoder.attrs["inner_width"]:
-        narrow(transformer.transformer, encoder.attrs["inner_width"])
+    if encoder.attrs["width"]:
+        narrow(transformer.transformer, encoder.attrs["width"])
     config = transformer.transformer.config
     n_layers = config.num_hidden_layers if config.output_hidden_states else 1
-    encoder.set_dim("nO", transformer.get_dim("nO") * n_layers)
+    encoder.set_dim("nO", config.hidden_size * n_layers)
 
 
 def _check_windows(tokenizer: Any, get_spans: SpanGetter) -> None:

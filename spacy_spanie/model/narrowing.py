@@ -1,29 +1,44 @@
-"""Shrinking a pretrained encoder's feed-forward blocks, which are two thirds of its work."""
+"""Shrinking a pretrained BERT-like encoder to a smaller width, as a start for training."""
+
+from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor
 
 from ..errors import SpanieError
 
+INNER_RATIO = 2  # of a feed-forward block's width to the encoder's
 
-def narrow(transformer: nn.Module, width: int) -> None:
-    """Keep each block's `width` strongest neurons. Training makes up for the others."""
-    blocks = [
-        m for m in transformer.modules() if hasattr(m, "intermediate") and hasattr(m, "output")
-    ]
-    if not blocks:
-        raise SpanieError("Only a BERT-like encoder can be narrowed. Set `inner_width` to 0.")
-    for block in blocks:
-        widen, shrink = (
-            block.get_submodule("intermediate.dense"),
-            block.get_submodule("output.dense"),
+
+def narrow(transformer: Any, width: int) -> None:
+    """Keep the embeddings' principal directions, the first heads and the strongest neurons."""
+    config, old = transformer.config, transformer.state_dict()
+    if "encoder.layer.0.attention.self.query.weight" not in old:
+        raise SpanieError("Only a BERT-like encoder can be narrowed. Set its `width` to 0.")
+    head_width = config.hidden_size // config.num_attention_heads
+    if width % head_width or not 0 < width <= config.hidden_size:
+        raise SpanieError(
+            f"The encoder's `width` must be a multiple of {head_width}, up to {config.hidden_size}."
         )
-        assert isinstance(widen, nn.Linear) and isinstance(shrink, nn.Linear)
-        with torch.no_grad():
-            strength = widen.weight.norm(dim=1) * shrink.weight.norm(dim=0)
-            kept = strength.argsort(descending=True, stable=True)[:width]
-            widen.weight = nn.Parameter(widen.weight[kept])
-            widen.bias = nn.Parameter(widen.bias[kept])
-            shrink.weight = nn.Parameter(shrink.weight[:, kept].contiguous())
-        widen.out_features = shrink.in_features = len(kept)
-    setattr(transformer.config, "intermediate_size", len(kept))  # noqa: B010
+    table = old["embeddings.word_embeddings.weight"]
+    table -= table.mean(dim=0)
+    basis = torch.linalg.eigh(table.T @ table).eigenvectors[:, -width:]
+    config.hidden_size, config.num_attention_heads = width, width // head_width
+    config.intermediate_size = min(INNER_RATIO * width, config.intermediate_size)
+    narrowed = type(transformer)(config).to(table.device)
+    for name, weight in narrowed.named_parameters():
+        if name.endswith("weight") and "LayerNorm" not in name and "pooler" not in name:
+            weight.data.copy_(_projected(name, old, basis, config.intermediate_size))
+    for name, child in narrowed.named_children():
+        setattr(transformer, name, child)
+
+
+def _projected(name: str, old: dict[str, Tensor], basis: Tensor, inner_width: int) -> Tensor:
+    weight, width, layer = old[name], basis.shape[1], ".".join(name.split(".")[:3])
+    if name.startswith("embeddings"):
+        return weight @ basis
+    if ".attention." in name:
+        return weight[:width] @ basis if ".self." in name else basis.T @ weight[:, :width]
+    widen, shrink = (old[f"{layer}.{part}.dense.weight"] for part in ("intermediate", "output"))
+    kept = (widen.norm(dim=1) * shrink.norm(dim=0)).topk(inner_width).indices
+    return widen[kept] @ basis if ".intermediate." in name else basis.T @ shrink[:, kept]

@@ -82,10 +82,14 @@ class Choices(Head):
         return {"choices": self.dense(vectors)}
 
     def loss(self, scores: Tensors, gold: Gold) -> Tensor:
-        by_field = scores["choices"].double().exp().sum(dim=0).split(self.n_choices)
-        wanted = gold.chosen
+        """Where a field has unsure ranges, only their words may speak for the right choice."""
+        by_field = scores["choices"].double().exp().split(self.n_choices, dim=1)
+        wanted, right = gold.chosen, []
         totals = torch.stack([masses.sum() for masses in by_field])[list(wanted)]
-        right = [by_field[f][index] for f, w in wanted.items() for index in w.values]
+        for field, own in wanted.items():
+            rows = [row for a, b, f in gold.unsure if f == field for row in range(a, b)]
+            telling = by_field[field][sorted(set(rows))] if rows else by_field[field]
+            right += [telling.sum(dim=0)[index] for index in own.values]
         loss = value_loss(totals, torch.cat([totals[:0], *right]), list(wanted.values()))
         return loss / len(self.n_choices)
 

@@ -81,9 +81,17 @@ def gold_answers(reference: Doc, schema: Schema) -> Answers:
     answers = type_spans(text_of(reference), mentions(reference, schema.keys), schema)
     for key in unlabelled_keys(reference):
         answers.pop(key, None)
+    return answers | gold_choices(reference, schema)
+
+
+def gold_choices(reference: Doc, schema: Schema) -> Answers:
+    """The values of the `choice` fields."""
+    answers, sheet = {}, answers_of(reference)
     for field in (field for field in schema.fields if field.choices):
         cats = {c: reference.cats.get(f"{field.key}:{c}") for c in field.choices}
-        if any(truth is not None for truth in cats.values()):
+        if sheet is not None and field.key in sheet:
+            answers[field.key] = sheet[field.key]
+        elif any(truth is not None for truth in cats.values()):
             answers[field.key] = [Answer(choice, []) for choice, truth in cats.items() if truth]
     return answers
 

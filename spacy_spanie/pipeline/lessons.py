@@ -16,7 +16,7 @@ from ..model.architecture import SpanIE, shim_of
 from ..model.learning import Lesson
 from ..model.network import Parts
 from ..schema import Schema
-from .gold import gold_answers, gold_in
+from .gold import gold_answers, gold_choices, gold_in
 from .segments import Screen
 from .view import View
 
@@ -78,13 +78,7 @@ class Lessons:
         view = pipe.view(example.predicted, mentions(reference, schema.keys))
         if view.text != text_of(reference):
             raise SpanieError(f"An example's two texts differ. It starts: {view.text[:40]!r}")
-        answers = {}
-        if "places" in parts.heads or any(field.choices for field in schema.fields):
-            answers = gold_answers(reference, schema)
-        if "places" not in parts.heads:
-            answers = {
-                f.key: answers[f.key] for f in schema.fields if f.choices and f.key in answers
-            }
+        answers = (gold_answers if "places" in parts.heads else gold_choices)(reference, schema)
         passages = [view.excerpt[rows] for rows, _ in pipe.passages(view.excerpt)]
         fold = pipe.fold_of(view.text)
         lessons = [

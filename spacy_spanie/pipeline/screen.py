@@ -18,7 +18,7 @@ from .segments import HASH_BITS, Screen, Segments
 
 NEIGHBOURS = (0, -1, 1)  # a segment is judged by itself, the one before and the one after
 TRAINING_NOISE = (-1.2, 1.5)  # the mean and spread of what training adds to the logits
-LIKELY_ANSWER = 0.3
+LIKELY_ANSWER = 0.9
 _SEGMENT_END = re.compile(r"[。.]|.[\r\n]")
 
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,14 +50,17 @@ def across_folds(pipe: SpanieNer, examples: list[Example]) -> list[Trial]:
     return trials
 
 
-def calibrate_on(pipe: SpanieNer, trials: list[Trial]) -> None:
-    """Against offsets, each span is right or wrong. Against a sheet, only values are."""
+def calibrate_on(pipe: SpanieNer, trials: list[Trial], others: Sequence[Trial] = ()) -> None:
+    """Against offsets, each span is right or wrong. Against a sheet, only values are.
+
+    The `others`, such as synthetic documents, count for values and blanks alone.
+    """
     pipe.cfg |= {"calibration": None, "value_calibration": {}}
     is_tagged = isinstance(pipe.decoder, SpanDecoder)
     spans: Outcomes = []
     values: dict[str, Outcomes] = defaultdict(list)
     blanks: dict[str, Outcomes] = defaultdict(list)
-    for reference, view, scores, spellings in trials:
+    for i, (reference, view, scores, spellings) in enumerate([*trials, *others]):
         pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
         entries = record_of("", Document(view.text), view.doc, pipe.schema)["fields"]
         answers, is_sheet = gold_answers(reference, pipe.schema), answers_of(reference) is not None
@@ -72,7 +75,7 @@ def calibrate_on(pipe: SpanieNer, trials: list[Trial]) -> None:
                 options += [(own["value"], own["score"]) for own in entry["alternatives"]]
             values[field.key] += [(score, same(value) in wanted) for value, score in options]
             blanks[field.key] += [(entry["absent"], not wanted)] * (not (is_tagged and options))
-        if is_tagged and not is_sheet:
+        if is_tagged and not is_sheet and i < len(trials):
             gold, keys = set(mentions(reference, pipe.schema.keys)), list(answers)
             spans += [(p, span in gold) for span, p in scored_mentions(view.doc, keys).items()]
     pipe.cfg["calibration"] = fit_platt(spans)

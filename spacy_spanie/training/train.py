@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from spacy.training.loop import train as run_training
 from spacy.util import fix_random_seed, load_model_from_config
 from thinc.api import Adam, Config, require_cpu
 
-from ..corpus.reader import create_reader
+from ..corpus.reader import create_reader, example_of, split_extras
 from ..errors import SpanieError
 from ..extraction.loading import load_pipeline, use_gpu
 from ..model.architecture import shim_of
@@ -26,6 +27,7 @@ from .carry import carry_encoder, carry_heads
 from .evaluate import HELD_OUT
 from .plan import last_round, plan_training
 from .progress import showing_progress
+from .quantizing import prefer_int8
 
 LAST_ROUND = 0.35  # of the steps
 CALIBRATION = ("calibration", "value_calibration")
@@ -68,7 +70,8 @@ def train(
     if gpu_id >= 0:
         require_cpu()
     if has_dev:
-        finish(output / DIR_MODEL_BEST, Path(plan["paths"]["dev"]))
+        extra = plan["paths"].get("extra")
+        finish(output / DIR_MODEL_BEST, Path(plan["paths"]["dev"]), extra and Path(extra))
     else:
         nlp = _on_cpu(nlp) if gpu_id >= 0 else nlp
         _compile(_spanie_ner(nlp))
@@ -76,16 +79,22 @@ def train(
     print(f"Saved {output / DIR_MODEL_BEST}")
 
 
-def finish(model: Path, dev: Path, *, int8: bool = False) -> None:
-    """Compile the model for ONNX Runtime and calibrate its scores on `dev`, in place."""
+def finish(model: Path, dev: Path, extra: Path | None = None, *, int8: bool | None = None) -> None:
+    """Compile the model for ONNX Runtime and calibrate its scores, in place.
+
+    Calibration takes `dev`, and the `extra` documents that training held out. Unless `int8` is
+    given, `dev` decides it.
+    """
     nlp = load_pipeline(model)
     pipe = _spanie_ner(nlp)
-    _compile(pipe, int8)
+    _compile(pipe, bool(int8))
     later = nlp.pipe_names[nlp.pipe_names.index(pipe.name) :]
-    trials = on_dev(pipe, create_reader(dev)(nlp), lambda doc: nlp(doc, disable=later))
-    if not trials:
+    pipes_before = partial(nlp, disable=later)
+    if not (trials := on_dev(pipe, create_reader(dev)(nlp), pipes_before)):
         raise SpanieError(f"{dev} holds no documents.")
-    calibrate_on(pipe, trials)
+    trials = prefer_int8(pipe, trials) if int8 is None else trials
+    others = [example_of(record, nlp) for record in split_extras(extra)[1]] if extra else []
+    calibrate_on(pipe, trials, on_dev(pipe, others, pipes_before))
     _save(nlp, model)
 
 
