@@ -17,7 +17,7 @@ vars:
   sdu_url: https://codeload.github.com/amirveyseh/AAAI-21-SDU-shared-task-1-AI/zip/9e810512b98e1cf034e757d92136c7e64f840d0f
   sdu_sha256: 9a991c5314e81ad9c57a9ed7078ab9b040622bb1a7be1bc408d2b6dceebc642c
   sdu_config: spacy_spanie/recipes/acronyms.cfg
-  other_texts: ""  # a folder of .txt files for `benchmark` to time as well
+  peer_seconds: 330  # of processor time for each peer in `benchmark`: what `fit` takes
   gpu_id: -1
   seed: 0
 
@@ -176,7 +176,7 @@ commands:
   - name: benchmark
     help: Time the model beside the paper's recipe, BERT-QA and the peers. Run `train` first.
     script:
-      - python -m benchmarks.peers corpus/bidding training/peers
-      - python -m benchmarks.speed training/bidding/model-best corpus/bidding training/peers metrics/speed.json ${vars.other_texts}
+      - python -m benchmarks.peers corpus/bidding corpus/synthetic.jsonl training/peers ${vars.peer_seconds}
+      - python -m benchmarks.speed training/bidding/model-best corpus/bidding training/peers metrics/speed.json
     deps: [training/bidding/model-best, corpus/bidding]
     no_skip: true

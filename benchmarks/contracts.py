@@ -18,7 +18,7 @@ from spacy_spanie.extraction.extractor import Extractor
 from spacy_spanie.training.evaluate import Evaluation
 
 from .measure import peak_megabytes, seconds
-from .systems import read_split
+from .scores import read_split
 
 RECIPE = Path(__file__).parents[1] / "spacy_spanie" / "recipes" / "en.cfg"
 
@@ -27,7 +27,7 @@ def extract(model: str, split: str) -> None:
     """The time includes scoring, on the benchmark's 17 fields."""
     records, evaluation = read_split(Path(split)), Evaluation(Extractor(model), ["parties"])
     start = time.perf_counter()
-    evaluation.add_labelled(records)
+    evaluation.add_file(Path(split))
     each, lengths = (time.perf_counter() - start) / len(records), [len(r.text) for r in records]
     print(f"{len(records)} contracts, mean {sum(lengths) // len(lengths)}, longest {max(lengths)}")
     print(f"{each:.2f} s a contract, peak {peak_megabytes()} MB")

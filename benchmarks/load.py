@@ -11,8 +11,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -55,65 +56,43 @@ def time_command(model: str, folder: Path, count: int, *options: str) -> dict[st
     return records
 
 
-def time_server(model: str, files: list[Path], expected: dict[str, Any]) -> None:
+@contextmanager
+def serving(model: str) -> Iterator[tuple[int, httpx.Client]]:
+    """A server on loopback: its process's id, and a client for it."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     words = [*SPANIE, "serve", model, "--port", str(port)]
-    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False)
-
-    def post(path: Path) -> tuple[float, bool]:
-        start = time.perf_counter()
-        record = client.post("/extract", files={"file": (path.name, path.read_bytes())}).json()
-        is_own = record.pop("source", path.name) == path.name
-        return time.perf_counter() - start, is_own and record == expected[path.name]
-
-    with subprocess.Popen(words, **quiet) as server, ThreadPoolExecutor(CLIENTS) as pool:
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             for _ in range(120):
                 with suppress(httpx.ConnectError):
                     client.get("/health")
                     break
                 time.sleep(0.5)
-            warm = int(WARM_SHARE * len(files))
-            results = list(pool.map(post, files[:warm]))
-            early = megabytes(server.pid)
-            elapsed = seconds(lambda: results.extend(pool.map(post, files[warm:])))
-            late = megabytes(server.pid)
+            yield server.pid, client
         finally:
             server.terminate()
+
+
+def time_server(model: str, files: list[Path], expected: dict[str, Any]) -> None:
+    def post(path: Path) -> tuple[float, bool]:
+        start = time.perf_counter()
+        record = client.post("/extract", files={"file": (path.name, path.read_bytes())}).json()
+        is_own = record.pop("source", path.name) == path.name
+        return time.perf_counter() - start, is_own and record == expected[path.name]
+
+    with serving(model) as (pid, client), ThreadPoolExecutor(CLIENTS) as pool:
+        warm = int(WARM_SHARE * len(files))
+        results = list(pool.map(post, files[:warm]))
+        early = megabytes(pid)
+        elapsed = seconds(lambda: results.extend(pool.map(post, files[warm:])))
+        late = megabytes(pid)
     p50, p99 = np.percentile([1000 * latency for latency, _ in results[warm:]], (50, 99))
     print(
         f"serve: {(len(files) - warm) / elapsed:.1f} files/s; p50 {p50:.0f} ms, p99 {p99:.0f} ms; "
         f"{sum(not is_right for _, is_right in results)} wrong; {early} MB, then {late} MB"
     )
-
-
-def time_plumbing(model: str, pdfs: list[Path], folder: Path) -> None:
-    """Everything but the model, on one core."""
-    from spacy_spanie.annotations import scored_mentions
-    from spacy_spanie.documents.sources import Source
-    from spacy_spanie.extraction.extractor import Extractor
-    from spacy_spanie.records.build import build_record
-    from spacy_spanie.records.writers import WRITERS
-
-    extractor = Extractor(model)
-    schema = extractor.schema
-
-    def read() -> list:
-        return [Source(pdf.name, pdf).read(extractor.sandbox) for pdf in pdfs]
-
-    pairs = [(d, scored_mentions(extractor.nlp(d.text), schema.keys)) for d in read()]
-
-    def type_values() -> list:
-        return [build_record("", document, found, schema) for document, found in pairs]
-
-    records = type_values()
-    steps = {"reading": read, "typing": type_values} | {
-        suffix: lambda s=suffix: WRITERS[s](folder / f"out{s}", records, schema)
-        for suffix in (".jsonl", ".csv", ".xlsx")
-    }
-    print(", ".join(f"{k} {1000 * seconds(v, 5) / len(pdfs):.1f} ms" for k, v in steps.items()))
 
 
 def main(model: str, source: str, count: str = "2000") -> None:
@@ -130,7 +109,6 @@ def main(model: str, source: str, count: str = "2000") -> None:
             "Ray's records are the same:",
             time_command(model, folder, len(files), "--ray") == records,
         )
-        time_plumbing(model, pdfs, folder)
 
 
 if __name__ == "__main__":

@@ -33,3 +33,11 @@ def isolated(function: Callable[..., Any], *args: Any) -> Any:
     """Run in a new interpreter, so that load time and peak memory are the function's own."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *args).result()
+
+
+def show(title: str, figures: dict[str, float]) -> None:
+    cells = (
+        f"{name} {figure:.{3 if figure <= 1 else 1 if figure < 100 else 0}f}"
+        for name, figure in figures.items()
+    )
+    print(f"{title}: {', '.join(cells)}", flush=True)

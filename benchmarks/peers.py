@@ -1,9 +1,8 @@
-"""Train spaCy's `ner`, and `span_finder` with `spancat`, on the default recipe's encoder.
+"""Train spaCy's `ner`, and `span_finder` with `spancat`: on its CNN, and on our encoder.
 
-    python -m benchmarks.peers CORPUS OUTPUT [NAME]
+    python -m benchmarks.peers CORPUS SYNTHETIC.jsonl OUTPUT SECONDS [NAME ...]
 
-Both get the same tokenizer, vocabulary, windows and encoder learning rate as `spanie_ner`,
-and like it, hashed word features and a context layer above the encoder.
+Each gets our tokenizer, our augmentation and synthetic notices, and SECONDS of processor time.
 They train on runs of lines, with those that hold no answer thinned out. `ner` cannot overlap
 spans, so fields that share a span become one label, such as `bid_address+opening_place`.
 """
@@ -14,47 +13,45 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+import torch
 from spacy.language import Language
 from spacy.ml.models import MultiHashEmbed
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import filter_spans, fix_random_seed, registry
 from spacy_transformers.architectures import transformer_listener_tok2vec_v1
-from thinc.api import (
-    Adam,
-    Linear,
-    Model,
-    chain,
-    concatenate,
-    reduce_mean,
-    warmup_linear,
-    with_array,
-)
+from thinc.api import Adam, Linear, Model, chain, concatenate, reduce_mean, with_array
 
 from spacy_spanie.annotations import Mention
 from spacy_spanie.corpus.convert import blank
-from spacy_spanie.corpus.labelled import read_docs
+from spacy_spanie.corpus.reader import create_reader
+from spacy_spanie.model.narrowing import narrow
 from spacy_spanie.model.vocabulary import prune_vocabulary
-from spacy_spanie.pipeline.factory import DEFAULTS
+from spacy_spanie.training.recipes import recipe
+
+from .budget import rates
+from .scores import BIDDING_KEYS
 
 EMPTY_SHARE = 0.2
-ENCODER_WIDTH = 384
-WIDTH = 192
+EPOCHS = 6  # of varied notices, from which the runs are drawn
+WIDTH = 128  # of our encoder, and of the layer above it
 LSTM = {"@architectures": "spacy.TorchBiLSTMEncoder.v1", "width": WIDTH, "depth": 1, "dropout": 0.0}
-CNN = {"@architectures": "spacy.MaxoutWindowEncoder.v2", "width": WIDTH, "depth": 3}
+CNN = {"@architectures": "spacy.MaxoutWindowEncoder.v2", "width": WIDTH, "depth": 4}
 
 
-class Recipe(NamedTuple):
-    context: dict[str, Any]
+class Peer(NamedTuple):
+    pipe: str
+    context: dict[str, Any] | None  # above our encoder; None is spaCy's own CNN, without it
     learn_rate: float
-    steps: int
     run_tokens: int
 
 
-# `ner` learns next to nothing over the BiLSTM, and gets spaCy's usual CNN and rate.
-RECIPES = {
-    "ner": Recipe(CNN | {"window_size": 1, "maxout_pieces": 2}, 1e-3, 1500, 60),
-    "spancat": Recipe(LSTM, 3e-3, 800, 150),
+# `ner` learns next to nothing over a BiLSTM, and gets spaCy's usual CNN and rate.
+PEERS = {
+    "cnn-ner": Peer("ner", None, 2e-3, 60),
+    "cnn-spancat": Peer("spancat", None, 2e-3, 100),
+    "ner": Peer("ner", CNN | {"window_size": 1, "maxout_pieces": 2}, 1e-3, 60),
+    "spancat": Peer("spancat", LSTM, 3e-3, 150),
 }
 
 
@@ -66,7 +63,7 @@ def build_embed() -> Model:
     # Of two listeners, the first gives back no gradient, and `concatenate` needs a list.
     listens: Model = Model("listens", _with_list_gradient, layers=[listener])
     both: Any = concatenate(listens, hashed)
-    return chain(both, with_array(Linear(WIDTH, ENCODER_WIDTH + 64)))
+    return chain(both, with_array(Linear(WIDTH, WIDTH + 64)))
 
 
 def _with_list_gradient(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Any]:
@@ -79,35 +76,41 @@ def predictions(doc: Doc) -> list[Mention]:
     return [Mention(s.start_char, s.end_char, key) for s in spans for key in s.label_.split("+")]
 
 
-def build(name: str) -> Language:
-    nlp, encoder = blank("ja"), DEFAULTS["model"]["encoder"]
-    shared = {key: encoder[key] for key in ("name", "get_spans", "transformer_config")}
-    shared["@architectures"] = "spacy_spanie.SharedTransformer.v1"
-    nlp.add_pipe("transformer", config={"model": shared})
-    tok2vec = {
-        "@architectures": "spacy.Tok2Vec.v2",
-        "embed": {"@architectures": "benchmarks.PeerEmbed.v1"},
-        "encode": RECIPES[name].context,
-    }
-    if name == "ner":
-        nlp.add_pipe("ner", config={"model": {"tok2vec": tok2vec, "hidden_width": 128}})
+def build(peer: Peer, encoder: dict[str, Any], texts: list[str]) -> Language:
+    nlp, model = blank("ja"), {}
+    if peer.context:
+        shared = {key: encoder[key] for key in ("name", "get_spans", "transformer_config")}
+        shared["@architectures"] = "spacy_spanie.SharedTransformer.v1"
+        pipe: Any = nlp.add_pipe("transformer", config={"model": shared})
+        pipe.model.initialize()
+        prune_vocabulary(pipe.model, texts, encoder["pieces_per_script"])
+        narrow(pipe.model.transformer, WIDTH)
+        pipe.model.set_dim("nO", WIDTH, force=True)
+        pipe.model.transformer.get_input_embeddings().requires_grad_(False)
+        model["tok2vec"] = {
+            "@architectures": "spacy.Tok2Vec.v2",
+            "embed": {"@architectures": "benchmarks.PeerEmbed.v1"},
+            "encode": peer.context,
+        }
+    if peer.pipe == "ner":
+        nlp.add_pipe("ner", config={"model": model})
     else:
-        finder = {"model": {"tok2vec": tok2vec}, "threshold": 0.15, "max_length": 50}
-        nlp.add_pipe("span_finder", config=finder)
+        nlp.add_pipe("span_finder", config={"model": model, "threshold": 0.15, "max_length": 50})
         suggester = {"@misc": "spacy.preset_spans_suggester.v1", "spans_key": "sc"}
-        nlp.add_pipe("spancat", config={"model": {"tok2vec": tok2vec}, "suggester": suggester})
+        nlp.add_pipe("spancat", config={"model": model, "suggester": suggester})
     return nlp
 
 
 def runs_of_lines(doc: Doc, n_tokens: int) -> Iterator[Doc]:
-    """Reference docs with their answers in `spans["sc"]` and in `ents`."""
-    answers = [span for group in doc.spans.values() for span in group]
-    start = 0
-    for token in doc:
-        if token.i == len(doc) - 1 or ("\n" in token.text and token.i - start >= n_tokens):
-            part = doc[start : token.i + 1]
-            run = Doc(doc.vocab, [t.text for t in part], [bool(t.whitespace_) for t in part])
-            inside = [s for s in answers if start <= s.start and s.end <= part.end]
+    """Reference docs with their answers in `spans["sc"]` and in `ents`. None cuts an answer."""
+    answers = [span for key in BIDDING_KEYS for span in doc.spans.get(key, ())]
+    words, spaces = [token.text for token in doc], [bool(token.whitespace_) for token in doc]
+    uncut, start = {i for span in answers for i in range(span.start + 1, span.end)}, 0
+    for stop, word in enumerate(words, start=1):
+        is_long = stop - start >= n_tokens * (1 if "\n" in word else 2)
+        if stop == len(doc) or (is_long and stop not in uncut):
+            run = Doc(doc.vocab, words[start:stop], spaces[start:stop])
+            inside = [s for s in answers if start <= s.start and s.end <= stop]
             run.spans["sc"] = [Span(run, s.start - start, s.end - start, s.label) for s in inside]
             labels: dict[tuple[int, int], list[str]] = {}
             for span in run.spans["sc"]:
@@ -115,17 +118,19 @@ def runs_of_lines(doc: Doc, n_tokens: int) -> Iterator[Doc]:
             joined = (Span(run, *place, "+".join(sorted(keys))) for place, keys in labels.items())
             run.set_ents(filter_spans(joined))
             yield run
-            start = part.end
+            start = stop
 
 
-def train(name: str, corpus: Path, output: Path) -> None:
+def train(peer: Peer, corpus: Path, synthetic: Path, output: Path, seconds: float) -> None:
     fix_random_seed(0)
-    nlp, rng, recipe = build(name), Random(0), RECIPES[name]
-    runs = [
-        run
-        for doc in read_docs(corpus / "train.spacy", nlp.vocab)
-        for run in runs_of_lines(doc, recipe.run_tokens)
-    ]
+    torch.set_num_threads(1)
+    ours, rng, plain = recipe("spans", "ja"), Random(0), blank("ja")
+    mixing = {name: ours["corpora"]["train"][name] for name in ("extra_ratio", "augmented")}
+    reader = create_reader(corpus / "train.spacy", synthetic, **mixing)
+    texts = [example.y.text for example in reader(plain)]
+    nlp = build(peer, ours["components"]["spanie_ner"]["model"]["encoder"], texts)
+    docs = (example.y for _ in range(EPOCHS) for example in reader(nlp))
+    runs = [run for doc in docs for run in runs_of_lines(doc, peer.run_tokens)]
 
     def example(run: Doc) -> Example:
         return Example(
@@ -133,27 +138,16 @@ def train(name: str, corpus: Path, output: Path) -> None:
         )
 
     nlp.initialize(lambda: map(example, runs))
-    transformer: Any = nlp.get_pipe("transformer").model  # type: ignore[attr-defined]
-    per_script = DEFAULTS["model"]["encoder"]["pieces_per_script"]
-    prune_vocabulary(transformer, [run.text for run in runs], per_script)
-    transformer.transformer.get_input_embeddings().requires_grad_(False)
-    optimizers = {}
-    for pipe in nlp.pipe_names:
-        rates: Any = warmup_linear(
-            2e-4 if pipe == "transformer" else recipe.learn_rate, 40, recipe.steps
-        )
-        optimizers[pipe] = Adam(rates, use_averages=False)
+    optimizers = {pipe: Adam(use_averages=False) for pipe in nlp.pipe_names}
     weights = [1 if run.spans["sc"] else EMPTY_SHARE for run in runs]
-    for step in range(recipe.steps):
-        batch = list(map(example, rng.choices(runs, weights, k=3)))
-        if name == "spancat":
+    for rate in rates(seconds):
+        batch = list(map(example, rng.choices(runs, weights, k=4)))
+        if peer.pipe == "spancat":
             _suggest(batch, rng)
-        losses = nlp.update(batch, drop=0.1, sgd=False)  # type: ignore[arg-type]
-        if step % 100 == 0:
-            print(name, step, losses, flush=True)
+        nlp.update(batch, drop=0.1, sgd=False)  # type: ignore[arg-type]
         for pipe, optimizer in optimizers.items():
+            optimizer.learn_rate = rate * (5e-4 if pipe == "transformer" else peer.learn_rate)
             nlp.get_pipe(pipe).finish_update(optimizer)  # type: ignore[attr-defined]
-            optimizer.step_schedules()
     nlp.add_pipe("doc_cleaner")
     nlp.to_disk(output)
 
@@ -171,8 +165,8 @@ def _suggest(batch: list[Example], rng: Random) -> None:
 
 
 if __name__ == "__main__":
-    for peer in sys.argv[3:] or RECIPES:
-        folder = Path(sys.argv[2], peer)
-        if not (folder / "meta.json").exists():
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            train(peer, Path(sys.argv[1]), folder)
+    corpus_folder, extra_file, peers_folder = map(Path, sys.argv[1:4])
+    peers_folder.mkdir(parents=True, exist_ok=True)
+    for name in sys.argv[5:] or PEERS:
+        if not (peers_folder / name / "meta.json").exists():
+            train(PEERS[name], corpus_folder, extra_file, peers_folder / name, float(sys.argv[4]))

@@ -24,6 +24,7 @@ import psutil
 
 from spacy_spanie.corpus.convert import CACHE
 
+from .measure import show
 from .sheet_corpora import FIELDS, prepare, write_csv
 
 SPANIE = "spacy_spanie"
@@ -86,11 +87,6 @@ def run(corpus: Path, size: int, seed: int, cache: Path | None, keep: Path | Non
         "seconds": seconds,
         "peak MB": peak,
     } | {key: field["value_f"]["score"] for key, field in summary["fields"].items()}
-
-
-def show(title: str, figures: dict[str, float]) -> None:
-    cells = (f"{name} {figure:.{3 * (figure <= 1)}f}" for name, figure in figures.items())
-    print(f"{title}: {', '.join(cells)}", flush=True)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from torch import Tensor
 from ..decoding.tags import OUTSIDE
 
 IMPOSSIBLE = -1e4  # finite, so that gradients stay defined
+TINY = 1e-300
 
 
 def log_partition(emissions: Tensor, transitions: Tensor) -> Tensor:
@@ -14,12 +15,17 @@ def log_partition(emissions: Tensor, transitions: Tensor) -> Tensor:
     `emissions` is (n_words, n_layers, n_tags). Neighbouring steps are multiplied in pairs,
     which takes log(n_words) rounds where the forward algorithm takes n_words.
     """
-    steps = transitions + emissions[:, :, None, :]
+    steps = (transitions + emissions[:, :, None, :]).double()
     while len(steps) > 1:
         paired = len(steps) // 2 * 2
-        products = steps[0:paired:2, :, :, :, None] + steps[1:paired:2, :, None, :, :]
-        steps = torch.cat([products.logsumexp(dim=3), steps[paired:]])
-    return (steps[0, :, OUTSIDE] + transitions[:, OUTSIDE]).logsumexp(dim=1)
+        steps = torch.cat([_log_product(steps[0:paired:2], steps[1:paired:2]), steps[paired:]])
+    return (steps[0, :, OUTSIDE] + transitions[:, OUTSIDE]).logsumexp(dim=1).float()
+
+
+def _log_product(left: Tensor, right: Tensor) -> Tensor:
+    """The product of matrices that are given, and returned, as logarithms."""
+    rows, columns = left.detach().amax(-1, keepdim=True), right.detach().amax(-2, keepdim=True)
+    return ((left - rows).exp() @ (right - columns).exp() + TINY).log() + rows + columns
 
 
 def crf_loss(emissions: Tensor, transitions: Tensor, right: Tensor) -> Tensor:
