@@ -78,7 +78,7 @@ commands:
   - name: synthesize
     help: Write the synthetic notices that teach other issuers' conventions.
     script:
-      - python -m spacy_spanie sample bidding corpus/synthetic.jsonl --count 2000
+      - python -m spacy_spanie sample bidding corpus/synthetic.jsonl --count 1600
     outputs: [corpus/synthetic.jsonl]
     no_skip: true
 

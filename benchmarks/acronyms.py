@@ -18,7 +18,7 @@ from spacy_spanie.training import train as training
 from spacy_spanie.training.evaluate import Evaluation
 
 from .measure import drain, seconds
-from .systems import read_split
+from .scores import read_split
 
 CONFIGS = Path(__file__).parents[1] / "configs" / "sdu"
 SYSTEMS = ("features", "xlnet", "xlnet_adversarial", "bert_crf", "bert_span", "bert_span_crf")

@@ -114,7 +114,8 @@ def run(name: str, corpus: Path, budget: float, encoder: str) -> dict[str, float
     torch.set_num_threads(1)
     system, reader = SYSTEMS[name], create_reader(corpus / "train.spacy", augmented=0.5)
     nlp, seen = initialize(system, corpus, encoder), count()
-    examples = (example for _ in count() for example in reader(nlp) if next(seen) >= 0)
+    endless = (example for _ in count() for example in reader(nlp))
+    examples = (example for example, _ in zip(endless, seen, strict=False))
     if system.asking is None:
         read, share = train_pipe(nlp, examples, budget), 1.0
     else:
@@ -122,7 +123,8 @@ def run(name: str, corpus: Path, budget: float, encoder: str) -> dict[str, float
         model = QuestionAnswering(pipe, **system.asking)
         read = train_asker(nlp, model, examples, budget)
         share = min(1.0, QUESTIONS_A_STEP / len(model.fields))
-    dev, found = read_split(corpus / "dev.spacy"), []
+    dev = read_split(corpus / "dev.spacy")
+    found: list[list[Mention]] = []
     reading = seconds(lambda: found.extend(read(record.text) for record in dev))
     epochs = next(seen) * share / len(read_split(corpus / "train.spacy"))
     times = {"epoch_s": budget / epochs, "read_ms": 1000 * reading / len(dev)}

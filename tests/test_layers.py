@@ -10,11 +10,13 @@ from hypothesis import strategies as st
 from scipy.special import log_softmax, logsumexp
 from spacy.tokens import Doc
 from spacy_transformers.span_getters import configure_strided_spans
-from transformers import AutoTokenizer
+from transformers import AutoModel, AutoTokenizer
 
 from spacy_spanie.decoding.tags import Piece, Scheme
+from spacy_spanie.errors import SpanieError
 from spacy_spanie.excerpt import Excerpt, Gap
-from spacy_spanie.model.context import BiLSTM
+from spacy_spanie.model.clues import Clues
+from spacy_spanie.model.context import BiLSTM, configure_bilstm
 from spacy_spanie.model.crf import crf_loss
 from spacy_spanie.model.head import Gold
 from spacy_spanie.model.heads import Pointer, Tagger
@@ -25,6 +27,7 @@ from spacy_spanie.model.losses import (
     pointer_loss,
     tagger_loss,
 )
+from spacy_spanie.model.narrowing import narrow
 from spacy_spanie.model.vocabulary import choose_pieces
 from spacy_spanie.model.wordpieces import Windows, split_words
 
@@ -169,3 +172,33 @@ def test_passages_cover_each_word_once(length, size):
 def test_pruning_keeps_every_character_and_the_scripts_in_use():
     pieces = [("入札", -1.0), ("公告", -2.0), ("鬱", -9.0), ("привет", -1.0), ("п", -9.0)]
     assert sorted(choose_pieces(pieces, "入札する", 1)) == [0, 2, 4]
+
+
+def test_a_long_memory_carries_a_word_further():
+    def reach(memory):
+        torch.manual_seed(0)
+        vectors = torch.randn(30, 4, requires_grad=True)
+        configure_bilstm(8, memory=memory)(4)(vectors, None)[-1].sum().backward()
+        return vectors.grad[0].abs().sum()
+
+    assert reach(64) > 100 * reach(0)
+
+
+def test_a_narrowed_encoder_keeps_the_embeddings_main_directions(encoder, tmp_path):
+    bert = AutoModel.from_pretrained(encoder)
+    table = bert.get_input_embeddings().weight.data
+    table.copy_(torch.randn(len(table), 16) @ torch.randn(16, 32))
+    before = torch.pdist(table)
+    narrow(bert, 16)
+    bert.save_pretrained(tmp_path)
+    bert = AutoModel.from_pretrained(tmp_path)
+    assert torch.pdist(bert.get_input_embeddings().weight.data) == pytest.approx(before, abs=0.01)
+    assert bert(torch.tensor([[0, 5, 2]])).last_hidden_state.shape == (1, 3, 16)
+    with pytest.raises(SpanieError, match="multiple of 16"):
+        narrow(bert, 8)
+
+
+def test_pairs_tell_where_a_name_ends():
+    words = ["Ada", "Lane", "and", "Kite", "Inc", "agree", ".", "Ada", "Lane", "Kite", "Inc"]
+    after = Clues(pairs=True).extract(excerpt_of(words), {})[:, -1]
+    assert after[0] == after[3] == after[7] == after[9] != after[8]

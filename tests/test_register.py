@@ -4,18 +4,23 @@ import re
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_spanie import Extractor
 from spacy_spanie.annotations import Mention, unlabelled_keys
 from spacy_spanie.corpus.convert import blank, mark_unlabelled
+from spacy_spanie.corpus.reader import create_reader, split_extras
 from spacy_spanie.corpus.samples import bidding, tables
+from spacy_spanie.corpus.samples.files import write_sample
 from spacy_spanie.corpus.samples.markup import Dice, parse, phrases
 from spacy_spanie.decoding.doubts import find_doubts
 from spacy_spanie.decoding.tags import Piece
 from spacy_spanie.documents.document import Document
 from spacy_spanie.evaluation.tally import Tally
+from spacy_spanie.model.head import Gold, Wanted
+from spacy_spanie.model.value_heads import Choices
 from spacy_spanie.pipeline.decoders import doubting_decoder
 from spacy_spanie.pipeline.gold import gold_answers, schema_for, type_spans
 from spacy_spanie.pipeline.screen import configure_screen
@@ -175,3 +180,29 @@ def test_no_phrase_leaves_a_brace_or_mark_open():
         assert phrase.count("{") == phrase.count("}"), phrase
         said = Dice(0).say(phrase)
         assert said.count("⟦") == said.count("⟧") and not re.search("<[^>]*$", said), phrase
+
+
+def test_a_blank_required_step_may_share_the_next_steps_place():
+    joint = parse("", "⟦announcement_date|７月１日⟧ 入札及び開札 ⟦opening_datetime|７月９日⟧")
+    apart = parse("", "入札 ⟦bid_deadline|７月８日⟧ 開札 ⟦opening_datetime|７月９日⟧")
+    mark_unlabelled({"train": [joint, apart]}, BIDDING)
+    unsure = [[r.text[a:b] for a, b, key in r.unsure if a] for r in (joint, apart)]
+    assert unsure == [["７月９日"], []]
+    assert Mention(12, 16, "bid_deadline") in joint.unsure
+
+
+def test_only_the_telling_words_speak_for_the_right_choice():
+    scores = torch.zeros(4, 2, requires_grad=True)
+    wanted = Wanted([np.array([1])], None, many=False, is_complete=True)
+    Choices(1, [2]).loss(
+        {"choices": scores}, Gold([], [Piece(2, 3, 0)], chosen={0: wanted})
+    ).backward()
+    assert (scores.grad < 0).nonzero().tolist() == [[2, 1]]
+
+
+def test_training_never_sees_the_extras_that_calibrate(corpus, tmp_path):
+    write_sample("bidding", range(20), extra := tmp_path / "extra.jsonl")
+    (held_out,) = split_extras(extra)[1]
+    reader = create_reader(corpus / "train.spacy", extra, extra_ratio=7)
+    texts = {example.x.text for example in reader(blank("ja"))}
+    assert len(texts) == 3 + 19 and held_out.text not in texts

@@ -3,13 +3,55 @@
 import gc
 import re
 import sys
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from ..errors import SpanieError
 from . import acronyms, corpus, extract, fetch, model, review
 
 YOUNG_OBJECTS = 50_000  # between two garbage collections; Python's own setting is 700
+
+SECTIONS: dict[str, list[Callable]] = {
+    "Everyday commands": [
+        corpus.init,
+        extract.extract,
+        review.review,
+        model.evaluate,
+        extract.serve,
+        extract.prelabel,
+        acronyms.glossary,
+        corpus.sample,
+    ],
+    "Steps of a project's workflow": [
+        corpus.convert,
+        review.add_approved,
+        model.train,
+        model.finish,
+        model.package,
+    ],
+    "For the public corpora": [
+        fetch.fetch,
+        corpus.convert_cuad,
+        corpus.convert_sdu,
+        acronyms.predict_sdu,
+    ],
+}
+TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+
+class SectionedGroup(TyperGroup):
+    """Typer shows sections only through Rich, which would take [this] in a message for markup."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        commands: Any = self.commands.values()
+        for section, own in groupby(commands, lambda command: command.rich_help_panel):
+            with formatter.section(section):
+                formatter.write_dl([(c.name, c.get_short_help_str(200)) for c in own])
+
 
 app = typer.Typer(
     help="Pull named fields out of long business documents.",
@@ -17,26 +59,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
+    cls=SectionedGroup,
 )
-app.command()(extract.extract)
-app.command()(extract.serve)
-app.command()(review.review)
-app.command()(review.add_approved)
-app.command()(corpus.init)
-app.command()(corpus.convert)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
-    model.train
-)
-app.command()(model.finish)
-app.command()(model.evaluate)
-app.command()(model.package)
-app.command()(extract.prelabel)
-app.command()(acronyms.glossary)
-app.command()(corpus.sample)
-app.command()(fetch.fetch)
-app.command()(corpus.convert_cuad)
-app.command()(corpus.convert_sdu)
-app.command()(acronyms.predict_sdu)
+for section, commands in SECTIONS.items():
+    for command in commands:
+        settings = TAKES_OVERRIDES if command is model.train else None
+        app.command(context_settings=settings, rich_help_panel=section)(command)
 
 
 def _with_ray_address(args: list[str]) -> list[str]:

@@ -115,12 +115,14 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
 
 
 @field_by_field
-def decode_weighed(scores: Scores, scheme: Scheme, floor: float, pointer_weight: float) -> Found:
+def decode_weighed(
+    scores: Scores, scheme: Scheme, floor: float, pointer_weight: float, outside_weight: float = 1.0
+) -> Found:
     """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
 
     A span with a tag less likely than `floor` is dropped. A field that is then empty takes the
     pointer's answer, unless the tagger rules out one of its words, or it is the whole text, where
-    the pointer had nothing to compare.
+    the pointer had nothing to compare. An `outside_weight` under 1 trades precision for recall.
     """
     if scheme.shared:
         raise SpanieError("The weighed decoder needs per-field tags. Choose another decoder.")
@@ -129,6 +131,7 @@ def decode_weighed(scores: Scores, scheme: Scheme, floor: float, pointer_weight:
     inside = np.maximum(np.cumsum(starts - ends, axis=0) + ends, 0)
     starts, ends = np.minimum(starts, inside), np.minimum(ends, inside)
     tags = np.exp(require(scores, "tags", "tagger"))
+    tags[:, :, OUTSIDE] *= outside_weight
     tags[:, :, BEGIN] += pointer_weight * starts * (1 - ends)
     tags[:, :, INSIDE] += pointer_weight * np.maximum(inside - starts - ends, 0)
     tags[:, :, LAST] += pointer_weight * ends * (1 - starts)

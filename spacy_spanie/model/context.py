@@ -77,7 +77,13 @@ class BiLSTM(nn.Module):
     """
 
     def __init__(
-        self, input_width: int, *, hidden_width: int, depth: int, sentence_width: int, memory: int
+        self,
+        input_width: int,
+        *,
+        hidden_width: int,
+        depth: int,
+        sentence_width: int,
+        memory: int = 0,
     ):
         super().__init__()
         self.width = 2 * hidden_width

@@ -13,13 +13,13 @@ INNER_RATIO = 2  # of a feed-forward block's width to the encoder's
 def narrow(transformer: Any, width: int) -> None:
     """Keep the embeddings' principal directions, the first heads and the strongest neurons."""
     config, old = transformer.config, transformer.state_dict()
+    if width >= config.hidden_size:
+        return
     if "encoder.layer.0.attention.self.query.weight" not in old:
         raise SpanieError("Only a BERT-like encoder can be narrowed. Set its `width` to 0.")
     head_width = config.hidden_size // config.num_attention_heads
-    if width % head_width or not 0 < width <= config.hidden_size:
-        raise SpanieError(
-            f"The encoder's `width` must be a multiple of {head_width}, up to {config.hidden_size}."
-        )
+    if width < 0 or width % head_width:
+        raise SpanieError(f"This encoder's `width` must be a multiple of {head_width}.")
     table = old["embeddings.word_embeddings.weight"]
     table -= table.mean(dim=0)
     basis = torch.linalg.eigh(table.T @ table).eigenvectors[:, -width:]

@@ -1,7 +1,7 @@
 """The registered decoders. Each owns its settings, and a versioned name holds its behaviour."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from spacy.util import registry
@@ -38,9 +38,12 @@ def weighed_decoder(floor: float = 0.3, pointer_weight: float = 0.75) -> SpanDec
 
 
 @registry.misc("spacy_spanie.WeighedDecoder.v2")
-def doubting_decoder(floor: float = 0.3, pointer_weight: float = 0.75) -> SpanDecoder:
-    """The same spans. Values and blanks get their own probabilities, and runners-up."""
-    return replace(weighed_decoder(floor, pointer_weight), doubts=True)
+def doubting_decoder(
+    floor: float = 0.3, pointer_weight: float = 0.75, outside_weight: float = 1.0
+) -> SpanDecoder:
+    """Values and blanks also get their own probabilities, and runners-up."""
+    weights = {"pointer_weight": pointer_weight, "outside_weight": outside_weight}
+    return SpanDecoder(partial(decoders.decode_weighed, floor=floor, **weights), doubts=True)
 
 
 @registry.misc("spacy_spanie.TaggerDecoder.v1")

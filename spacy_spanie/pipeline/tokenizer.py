@@ -12,7 +12,6 @@ from typing import Any, Self
 
 from spacy.lang.tokenizer_exceptions import URL_PATTERN
 from spacy.language import Language
-from spacy.language import create_tokenizer as create_spacy_tokenizer
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from spacy.util import DummyTokenizer, registry
@@ -157,14 +156,15 @@ def _doc_of(vocab: Vocab, pairs: list[tuple[str, str]]) -> Doc:
 
 
 @registry.tokenizers("spacy_spanie.CachingTokenizer.v1")
-def create_caching_tokenizer() -> Callable[[Language], "CachingTokenizer"]:
+def create_caching_tokenizer() -> Callable[[Language], Any]:
     """The language's own rules, but for words so long that these would take hours."""
 
-    def create(nlp: Language) -> CachingTokenizer:
-        own: Any = create_spacy_tokenizer()(nlp)
-        whole = [_LONG_WITH_MARKS]
-        if own.token_match:
-            whole.insert(0, own.token_match.__self__.pattern)
+    def create(nlp: Language) -> Any:
+        own: Any = registry.resolve({"own": nlp.default_config["nlp"]["tokenizer"]})["own"](nlp)
+        if not isinstance(own, Tokenizer):  # a segmenter, such as Chinese has
+            return own
+        match: Any = own.token_match
+        whole = [match.__self__.pattern, _LONG_WITH_MARKS] if match else [_LONG_WITH_MARKS]
         affixes = own.prefix_search, own.suffix_search, own.infix_finditer
         token_match = re.compile("|".join(whole)).match
         return CachingTokenizer(nlp.vocab, own.rules, *affixes, token_match, _SHORT_URL.match)
