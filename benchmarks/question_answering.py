@@ -58,10 +58,8 @@ class QuestionAnswering(nn.Module):
         ids = ids.copy()
         for place in masked:
             ids[slice(*place)] = self.tokenizer.mask_token_id
-        question, after = (
-            self.tokenizer.encode(field.label or field.key),
-            special_ids(self.tokenizer)[1],
-        )
+        question = self.tokenizer.encode(field.label or field.key)
+        after = special_ids(self.tokenizer)[1]
         size = WINDOW - len(question) - len(after)
         offsets = range(0, max(1, len(ids) - size + STRIDE), STRIDE)
         windows = [torch.tensor([*question, *ids[at : at + size], *after]) for at in offsets]

@@ -7,7 +7,7 @@ Scores, for n words:
     no_answer    (n_fields, 2)          the logits of the pointer's no-answer slot
     boundaries   (n, n_fields, 2)       the span head's start and end logits
     places       (n, n_fields, 3)       start, end and inside scores, for `masses`
-    choices      (n, n_choices)         each word's score for each choice of each field
+    choices      (n, n_choices)         each word's score for each choice, member after member
 """
 
 from collections.abc import Callable, Mapping

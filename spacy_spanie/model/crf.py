@@ -19,7 +19,7 @@ def log_partition(emissions: Tensor, transitions: Tensor) -> Tensor:
     while len(steps) > 1:
         paired = len(steps) // 2 * 2
         steps = torch.cat([_log_product(steps[0:paired:2], steps[1:paired:2]), steps[paired:]])
-    return (steps[0, :, OUTSIDE] + transitions[:, OUTSIDE]).logsumexp(dim=1).float()
+    return (steps[0, :, OUTSIDE] + transitions[:, OUTSIDE]).logsumexp(dim=1).to(emissions)
 
 
 def _log_product(left: Tensor, right: Tensor) -> Tensor:

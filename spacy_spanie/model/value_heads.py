@@ -91,7 +91,11 @@ class Choices(Head):
             telling = by_field[field][sorted(set(rows))] if rows else by_field[field]
             right += [telling.sum(dim=0)[index] for index in own.values]
         loss = value_loss(totals, torch.cat([totals[:0], *right]), list(wanted.values()))
-        return loss / len(self.n_choices)
+        return loss / len(self.n_choices) ** 0.5  # more than its share: few words carry it
+
+    def average(self, members: list[Tensors]) -> dict[str, Tensor]:
+        """Members may heed different words, so their scores stay side by side."""
+        return {"choices": torch.cat([own["choices"] for own in members], dim=1)}
 
 
 def value_loss(totals: Tensor, right: Tensor, wanted: list[Wanted]) -> Tensor:

@@ -35,10 +35,14 @@ def weigh_places(scores: Scores, view: View, index: int, spellings: Spellings) -
 
 
 def weigh_choices(scores: Scores, schema: Schema, index: int) -> Weights:
-    field, first = schema.fields[index], sum(len(f.choices) for f in schema.fields[:index])
-    masses = np.exp(scores["choices"][:, first : first + len(field.choices)], dtype=float).sum(0)
-    heaps = [Heap(field.choices[i], float(masses[i]), []) for i in np.argsort(-masses).tolist()]
-    return (weigh_many if field.many else weigh_one)(heaps, float(masses.sum()))
+    """The members' mean probabilities."""
+    field, edges = schema.fields[index], np.cumsum([0, *(len(f.choices) for f in schema.fields)])
+    every = np.exp(scores["choices"], dtype=float).sum(axis=0).reshape(-1, edges[-1])
+    masses = every[:, edges[index] : edges[index + 1]]
+    totals = masses.sum(axis=1, keepdims=True)
+    chances = (masses / (1 + (masses if field.many else totals))).mean(axis=0)
+    ranked = [(field.choices[i], float(chances[i])) for i in np.argsort(-chances).tolist()]
+    return Weights([(Heap(c, p, []), p) for c, p in ranked], float(np.mean(1 / (1 + totals))))
 
 
 def _one_spelling_each(texts: list[str], masses: np.ndarray) -> list[str]:

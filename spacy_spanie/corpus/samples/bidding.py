@@ -10,7 +10,7 @@ from .markup import Dice, Writer, mark, parse
 from .notice import Notice
 from .style import Style
 
-KINDS = {"tender": 78, "correction": 6, "cancellation": 3, "award": 3, "other": 10}  # per cent
+KINDS = {"tender": 56, "correction": 9, "cancellation": 8, "award": 7, "other": 20}  # per cent
 METHODS = ("lowest_price", "overall_evaluation")
 CHANGED = ("question_deadline", "qualification_deadline", "bid_deadline", "opening_datetime")
 BEFORE_AND_AFTER = (

@@ -101,6 +101,7 @@ class Schedule:
             closing_day=mark(style.date(day, year=year), *keys),
             closing_moment=mark(style.moment(day, CLOSING_HOURS, year=year), *keys),
             closing_hour=mark(hour, *keys),
+            bare_hour=mark(f"{dice.randint(3, 5)}時{dice.say('{/00分/30分}')}", *keys),
             closes="<closes_after>" if is_period else "<closes_at>",
             due="<closes><until>",
             where=lambda: self._where(step),

@@ -36,6 +36,7 @@ closes_at: |
   12× <closing_moment>
   <closing_day>
   <closing_day>{ /の/}<early_hour>から<closing_hour>
+  <closing_day>{ /の/}午後{1/2}時{//30分}{から/から/～}<bare_hour>
 closes_after: |
   6× {<opening_moment>/<opening_moment>/<opens>}<from><closing_moment>
   2× <opens><from><closing_day>
