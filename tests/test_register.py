@@ -191,13 +191,12 @@ def test_a_blank_required_step_may_share_the_next_steps_place():
     assert Mention(12, 16, "bid_deadline") in joint.unsure
 
 
-def test_only_the_telling_words_speak_for_the_right_choice():
-    scores = torch.zeros(4, 2, requires_grad=True)
+def test_the_telling_words_learn_to_speak_for_the_right_choice():
+    scores = torch.full((4, 2), -2.0, requires_grad=True)
     wanted = Wanted([np.array([1])], None, many=False, is_complete=True)
-    Choices(1, [2]).loss(
-        {"choices": scores}, Gold([], [Piece(2, 3, 0)], chosen={0: wanted})
-    ).backward()
-    assert (scores.grad < 0).nonzero().tolist() == [[2, 1]]
+    gold = Gold([], [Piece(2, 3, 0)], chosen={0: wanted})
+    Choices(1, [2]).loss({"choices": scores}, gold).backward()
+    assert (scores.grad < -0.5).nonzero().tolist() == [[2, 1]]
 
 
 def test_training_never_sees_the_extras_that_calibrate(corpus, tmp_path):

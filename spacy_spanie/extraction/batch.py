@@ -11,6 +11,7 @@ from .. import __version__
 from ..documents.folders import find_inputs
 from ..documents.sources import Source
 from ..errors import SpanieError
+from ..pipeline.threads import in_threads
 from ..records.events import dated_fields, title_fields
 from ..records.picking import Narrowed, narrowed, pick_fields
 from ..records.record import Entry, Record
@@ -139,10 +140,11 @@ def write_batch(
     with run_batch(extractor, batch, note, keep_texts=suffix == ".html") as (draft, results):
         if suffix == ".html":
             picked = ((s, narrowed(r, schema), text) for s, r, text in results.with_texts())
-            documents = (
-                Reviewed(record, text, page_images(source, record, extractor.sandbox))
-                for source, record, text in picked
+            n_threads = extractor.pipe.count_threads()
+            drawn = in_threads(
+                lambda own: page_images(*own[:2], extractor.sandbox), picked, n_threads
             )
+            documents = (Reviewed(*own[1:], images.result()) for own, images in drawn)
             write_review(draft, documents, schema)
         else:
             WRITERS[suffix](draft, Narrowed(results, schema), schema)

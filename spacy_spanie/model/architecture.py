@@ -30,6 +30,7 @@ def build_spanie(
     fold_size: int = 0,
     clues: Any = None,
     places: Callable | None = None,
+    keywords: int = 0,
 ) -> SpanIE:
     """Scores for each passage, as `decoding.decoders` describes them. `nO` counts fields."""
     named = {"pointer": pointer, "tagger": tagger, "boundaries": boundaries, "places": places}
@@ -49,6 +50,7 @@ def build_spanie(
         members=members,
         folds=folds,
         fold_size=fold_size,
+        keywords=keywords,
     )
     return Model(
         "spanie",

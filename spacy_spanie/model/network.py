@@ -19,7 +19,7 @@ from .dropout import Dropout
 from .features import Features
 from .head import Gold, Head, Tensors
 from .losses import joint_loss
-from .value_heads import Choices
+from .value_heads import Choices, Keywords
 
 ALPHA_MARGIN = 0.05  # left free, α runs to the end that drops the larger loss
 
@@ -37,6 +37,7 @@ class Parts:
     members: int
     folds: bool
     fold_size: int
+    keywords: int
 
     def inputs(self, passage: Excerpt) -> dict[str, np.ndarray]:
         """What `Network.forward` takes beside the encoder's vectors."""
@@ -63,6 +64,8 @@ class Member(nn.Module):
         self.heads = {name: build(width, n_fields) for name, build in parts.heads.items()}
         if any(n_choices):
             self.heads["choices"] = Choices(width, n_choices)
+        has_keywords = parts.keywords and any(n_choices)
+        self.keywords = Keywords(parts.keywords, sum(n_choices)) if has_keywords else None
         for name, head in self.heads.items():
             self.add_module(name, head)
         self.alpha = nn.Parameter(torch.zeros(1)) if parts.learn_alpha else None
@@ -86,7 +89,12 @@ class Member(nn.Module):
         if self.context:
             vectors = self.context(self.dropout(vectors), sentences, lengths)
         vectors = self.dropout(vectors)
-        return {name: head(vectors) for name, head in self.heads.items()}
+        scores = {name: head(vectors) for name, head in self.heads.items()}
+        if self.keywords:
+            scores["choices"] = {
+                "choices": scores["choices"]["choices"] + self.keywords(feature_ids)
+            }
+        return scores
 
     def loss(self, scores: Mapping[str, Tensors], gold: Gold, rows: slice) -> Tensor:
         """The loss of the passage that has these `rows` of the scores."""

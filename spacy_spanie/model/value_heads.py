@@ -16,6 +16,7 @@ from ..decoding.masses import SKIP_COST
 from .head import Gold, Head, Tensors, Wanted
 
 TINY = 1e-300
+KEYWORD_LR_SCALE = 20.0  # Adam moves each weight about as far, so a factor on it scales the rate
 
 
 @registry.misc("spacy_spanie.Places.v1")
@@ -82,20 +83,35 @@ class Choices(Head):
         return {"choices": self.dense(vectors)}
 
     def loss(self, scores: Tensors, gold: Gold) -> Tensor:
-        """Where a field has unsure ranges, only their words may speak for the right choice."""
+        """Where a field has unsure ranges, they tell its choice, and each word learns that too."""
         by_field = scores["choices"].double().exp().split(self.n_choices, dim=1)
-        wanted, right = gold.chosen, []
+        wanted, by_word = gold.chosen, []
         totals = torch.stack([masses.sum() for masses in by_field])[list(wanted)]
+        right = [by_field[f].sum(0)[index] for f, w in wanted.items() for index in w.values]
         for field, own in wanted.items():
-            rows = [row for a, b, f in gold.unsure if f == field for row in range(a, b)]
-            telling = by_field[field][sorted(set(rows))] if rows else by_field[field]
-            right += [telling.sum(dim=0)[index] for index in own.values]
+            rows = {row for a, b, f in gold.unsure if f == field for row in range(a, b)}
+            if rows and own.values:
+                told = by_field[field][sorted(rows)][:, np.concatenate(own.values)].sum(dim=1)
+                by_word.append(by_field[field].sum(dim=1).log1p().sum() - (told + TINY).log().sum())
         loss = value_loss(totals, torch.cat([totals[:0], *right]), list(wanted.values()))
-        return loss / len(self.n_choices) ** 0.5  # more than its share: few words carry it
+        return (loss + sum(by_word)).float() / len(self.n_choices)
 
     def average(self, members: list[Tensors]) -> dict[str, Tensor]:
         """Members may heed different words, so their scores stay side by side."""
         return {"choices": torch.cat([own["choices"] for own in members], dim=1)}
+
+
+class Keywords(nn.Module):
+    """A word's own say in each choice. Layers that all fields share are slow to learn a rare one."""
+
+    def __init__(self, rows: int, n_choices: int):
+        super().__init__()
+        self.table = nn.Parameter(torch.zeros(rows, n_choices))
+
+    def forward(self, feature_ids: Tensor) -> Tensor:
+        """From the first feature, which `WordFeatures` makes the word's hash."""
+        words = feature_ids.reshape(feature_ids.shape[0], -1)[:, 0].long() % len(self.table)
+        return KEYWORD_LR_SCALE * self.table[words]
 
 
 def value_loss(totals: Tensor, right: Tensor, wanted: list[Wanted]) -> Tensor:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import answers_of, mentions, scored_mentions, text_of
+from ..annotations import answers_of, mentions, scored_mentions, text_of, unsure_mentions
 from ..corpus.labelled import SOURCE
 from ..decoding.decoders import Scores
 from ..documents.document import Document
@@ -64,7 +64,8 @@ def calibrate_on(pipe: SpanieNer, trials: list[Trial], others: Sequence[Trial] =
         pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
         entries = record_of("", Document(view.text), view.doc, pipe.schema)["fields"]
         answers, is_sheet = gold_answers(reference, pipe.schema), answers_of(reference) is not None
-        for field in (field for field in pipe.schema.fields if field.key in answers):
+        unsure = {m.key for m in unsure_mentions(reference, list(answers)) if not answers[m.key]}
+        for field in (f for f in pipe.schema.fields if f.key in answers.keys() - unsure):
             entry, same = entries[field.key], key_for(field.type, is_sheet=is_sheet)
             wanted = {same(answer.value) for answer in answers[field.key]}
             options = list(zip(entry["values"], entry["scores"], strict=True))
