@@ -26,14 +26,16 @@ def decide(
     spellings: dict[str, Spellings],
     cfg: Mapping[str, Any],
 ) -> Prediction:
-    """Choices are always weighed. Other fields are, unless the decoder only chooses spans.
+    """Choices are always weighed. Other fields are, unless the decoder chooses their spans.
 
     `cfg` holds the pipe's calibration.
     """
     fields, excerpt, result = view.schema.fields, view.excerpt, Prediction({}, {})
+    by_value = decoder.by_value if isinstance(decoder, SpanDecoder) else view.schema.keys
     if isinstance(decoder, SpanDecoder):
+        is_tagged = [not (field.choices or field.key in by_value) for field in fields]
         found = _cut_at_skips(decoder.decode(scores, scheme), excerpt)
-        found = {piece: found[piece] for piece in sorted(found) if not fields[piece.field].choices}
+        found = {piece: found[piece] for piece in sorted(found) if is_tagged[piece.field]}
         chances = zip(found, calibrate([*found.values()], cfg["calibration"]), strict=True)
         result.spans.update((Piece(*excerpt.in_tokens(a, b), f), p) for (a, b, f), p in chances)
         if decoder.doubts:
@@ -42,7 +44,7 @@ def decide(
     for index, field in enumerate(fields):
         if field.choices:
             weights = weigh_choices(scores, view.schema, index)
-        elif settings is decoder:
+        elif field.key in by_value:
             weights = weigh_places(scores, view, index, spellings.get(field.key, Spellings()))
         else:
             continue

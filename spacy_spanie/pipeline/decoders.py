@@ -1,6 +1,6 @@
 """The registered decoders. Each owns its settings, and a versioned name holds its behaviour."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +18,7 @@ class SpanDecoder:
 
     decode: Callable[[Scores, Scheme], Found]
     doubts: bool = False  # whether it also weighs what its spans leave out
+    by_value: Sequence[str] = ()  # the fields that it leaves to the `places` head
 
 
 @registry.misc("spacy_spanie.ValueDecoder.v1")
@@ -39,11 +40,14 @@ def weighed_decoder(floor: float = 0.3, pointer_weight: float = 0.75) -> SpanDec
 
 @registry.misc("spacy_spanie.WeighedDecoder.v2")
 def doubting_decoder(
-    floor: float = 0.3, pointer_weight: float = 0.75, outside_weight: float = 1.0
+    floor: float = 0.3,
+    pointer_weight: float = 0.75,
+    outside_weight: float = 1.0,
+    by_value: Sequence[str] = (),
 ) -> SpanDecoder:
     """Values and blanks also get their own probabilities, and runners-up."""
     weights = {"pointer_weight": pointer_weight, "outside_weight": outside_weight}
-    return SpanDecoder(partial(decoders.decode_weighed, floor=floor, **weights), doubts=True)
+    return SpanDecoder(partial(decoders.decode_weighed, floor=floor, **weights), True, by_value)
 
 
 @registry.misc("spacy_spanie.TaggerDecoder.v1")

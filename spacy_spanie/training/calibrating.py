@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import answers_of, mentions, scored_mentions, text_of, unsure_mentions
+from ..annotations import WEIGHED, answers_of, mentions, scored_mentions, text_of, unsure_mentions
 from ..corpus.labelled import SOURCE
 from ..decoding.decoders import Scores
 from ..documents.document import Document
@@ -72,10 +72,11 @@ def calibrate_on(pipe: SpanieNer, trials: list[Trial], others: Sequence[Trial] =
             if "absent" not in entry:
                 spans += [(score, same(value) in wanted) for value, score in options if is_sheet]
                 continue
-            if field.choices or not is_tagged:
+            is_weighed = "values" in view.doc.spans[field.key].attrs[WEIGHED]
+            if is_weighed:
                 options += [(own["value"], own["score"]) for own in entry["alternatives"]]
             values[field.key] += [(score, same(value) in wanted) for value, score in options]
-            blanks[field.key] += [(entry["absent"], not wanted)] * (not (is_tagged and options))
+            blanks[field.key] += [(entry["absent"], not wanted)] * (is_weighed or not options)
         if is_tagged and not is_sheet and i < len(trials):
             gold, keys = set(mentions(reference, pipe.schema.keys)), list(answers)
             spans += [(p, span in gold) for span, p in scored_mentions(view.doc, keys).items()]

@@ -27,6 +27,8 @@ def carry_heads(old: SpanieNer, new: SpanieNer) -> None:
                 continue
             if part == "choices":
                 _copy_rows(earlier[name], _choices(old.schema), tensor, _choices(new.schema))
+            elif part == "keywords":
+                _copy_rows(earlier[name].T, _choices(old.schema), tensor.T, _choices(new.schema))
             elif part not in network.heads or setting == "transitions" or old.labels == new.labels:
                 if tensor.shape == earlier[name].shape:
                     tensor.copy_(earlier[name])
