@@ -18,7 +18,7 @@ from spacy_spanie.corpus.samples import bidding, tables
 from spacy_spanie.corpus.samples.files import write_sample
 from spacy_spanie.corpus.samples.markup import Dice, parse, phrases
 from spacy_spanie.decoding.doubts import find_doubts
-from spacy_spanie.decoding.tags import Piece
+from spacy_spanie.decoding.tags import Piece, Scheme
 from spacy_spanie.documents.document import Document
 from spacy_spanie.evaluation.tally import Tally
 from spacy_spanie.model.head import Gold, Wanted
@@ -242,3 +242,12 @@ def test_a_keyword_soon_tells_a_choice(encoder, tmp_path):
     assert (
         nlp("工事を中止する").cats["kind:off"] > 0.8 > 0.2 > nlp("工事を実施する").cats["kind:off"]
     )
+
+
+@pytest.mark.parametrize(("sure_inside", "found"), [(1.0, []), (0.6, [Piece(1, 3, 0)])])
+def test_a_span_outlives_doubts_about_its_end(sure_inside, found):
+    outside, begin = [1, 0, 0, 0, 0], [0.1, 0.9, 0, 0, 0]
+    tags = np.array([outside, begin, [0.35, 0, 0.4, 0.25, 0], outside])[:, None]
+    scores = {"tags": np.log(tags + 1e-9), "pointer": np.zeros((4, 1, 2))}
+    scores["no_answer"] = np.full((1, 2), 20.0)
+    assert list(doubting_decoder(sure_inside=sure_inside).decode(scores, Scheme(1))) == found

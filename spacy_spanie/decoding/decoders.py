@@ -116,11 +116,17 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
 
 @field_by_field
 def decode_weighed(
-    scores: Scores, scheme: Scheme, floor: float, pointer_weight: float, outside_weight: float = 1.0
+    scores: Scores,
+    scheme: Scheme,
+    floor: float,
+    pointer_weight: float,
+    outside_weight: float = 1.0,
+    sure_inside: float = 1.0,
 ) -> Found:
     """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
 
-    A span with a tag less likely than `floor` is dropped. A field that is then empty takes the
+    A span with a tag less likely than `floor` is dropped, unless only its edges are in doubt: its
+    words are inside it with a mean chance over `sure_inside`. A field that is then empty takes the
     pointer's answer, unless the tagger rules out one of its words, or it is the whole text, where
     the pointer had nothing to compare. An `outside_weight` under 1 trades precision for recall.
     """
@@ -138,7 +144,12 @@ def decode_weighed(
     tags[:, :, UNIT] += pointer_weight * starts * ends
     tags = np.log(np.maximum(tags, 1e-12) / np.einsum("wft->wf", tags)[:, :, None])
     found = decode_tagger({**scores, "tags": tags}, scheme)
-    found = {piece: score for piece, score in found.items() if score >= floor}
+    found = {
+        piece: score
+        for piece, score in found.items()
+        if score >= floor
+        or 1 - np.exp(tags[piece.start : piece.stop, piece.field, OUTSIDE]).mean() > sure_inside
+    }
     answered, outside = {piece.field for piece in found}, scores["tags"][:, :, OUTSIDE]
     return found | {
         piece: score

@@ -102,7 +102,7 @@ class Choices(Head):
 
 
 class Keywords(nn.Module):
-    """A word's own say in each choice. Layers that all fields share are slow to learn a rare one."""
+    """A word's own say in each choice. Layers that all fields share learn a rare one slowly."""
 
     def __init__(self, rows: int, n_choices: int):
         super().__init__()

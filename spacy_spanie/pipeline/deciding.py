@@ -33,9 +33,15 @@ def decide(
     fields, excerpt, result = view.schema.fields, view.excerpt, Prediction({}, {})
     by_value = decoder.by_value if isinstance(decoder, SpanDecoder) else view.schema.keys
     if isinstance(decoder, SpanDecoder):
+        texts = {index for index, field in enumerate(fields) if field.type == "text"}
         is_tagged = [not (field.choices or field.key in by_value) for field in fields]
         found = _cut_at_skips(decoder.decode(scores, scheme), excerpt)
-        found = {piece: found[piece] for piece in sorted(found) if is_tagged[piece.field]}
+        strict = texts & {piece.field for piece, p in found.items() if p >= decoder.text_floor}
+        found = {
+            piece: score
+            for piece, score in sorted(found.items())
+            if is_tagged[piece.field] and (score >= decoder.text_floor or piece.field not in strict)
+        }
         chances = zip(found, calibrate([*found.values()], cfg["calibration"]), strict=True)
         result.spans.update((Piece(*excerpt.in_tokens(a, b), f), p) for (a, b, f), p in chances)
         if decoder.doubts:

@@ -18,6 +18,7 @@ class SpanDecoder:
 
     decode: Callable[[Scores, Scheme], Found]
     doubts: bool = False  # whether it also weighs what its spans leave out
+    text_floor: float = 0.0  # unlike a date, a text with doubtful edges is a doubtful value
     by_value: Sequence[str] = ()  # the fields that it leaves to the `places` head
 
 
@@ -43,11 +44,18 @@ def doubting_decoder(
     floor: float = 0.3,
     pointer_weight: float = 0.75,
     outside_weight: float = 1.0,
+    sure_inside: float = 0.6,
     by_value: Sequence[str] = (),
 ) -> SpanDecoder:
     """Values and blanks also get their own probabilities, and runners-up."""
-    weights = {"pointer_weight": pointer_weight, "outside_weight": outside_weight}
-    return SpanDecoder(partial(decoders.decode_weighed, floor=floor, **weights), True, by_value)
+    decode = partial(
+        decoders.decode_weighed,
+        floor=floor,
+        pointer_weight=pointer_weight,
+        outside_weight=outside_weight,
+        sure_inside=sure_inside,
+    )
+    return SpanDecoder(decode, doubts=True, text_floor=floor, by_value=by_value)
 
 
 @registry.misc("spacy_spanie.TaggerDecoder.v1")
