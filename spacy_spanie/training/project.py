@@ -37,22 +37,29 @@ def create_project(
     if lang:
         tokenizing(lang)  # a mistyped code stops here, before any document is read
     name: Recipe = "short"
+    count = SAMPLE_DOCUMENTS
     if data:
         name = "values" if data.suffix.lower() in SHEETS else "spans"
-        schema, lang, summary = _read_labels(folder, data, dev, documents, lang)
+        schema, lang, count, summary = _read_labels(folder, data, dev, documents, lang)
     else:
         schema, lang, data = Schema.load(str(sample)), "ja", folder / "assets" / "synthetic.jsonl"
         write_sample(str(sample), range(SAMPLE_DOCUMENTS), data)
         summary = f"{SAMPLE_DOCUMENTS} synthetic documents are in {data}"
-    write_project(folder, schema, lang, name, {"data": data, "dev": dev, "documents": documents})
+    labels = {"data": data, "dev": dev, "documents": documents}
+    write_project(folder, schema, lang, name, labels, count)
     return summary
 
 
 def write_project(
-    folder: Path, schema: Schema, lang: str, name: Recipe, labels: dict[str, Path | None]
+    folder: Path,
+    schema: Schema,
+    lang: str,
+    name: Recipe,
+    labels: dict[str, Path | None],
+    n_documents: int = 0,
 ) -> None:
     """Without `labels`, it learns only from what is approved at the review desk."""
-    config, workflow = recipe(name, lang), Workflow(folder)
+    config, workflow = recipe(name, lang, n_documents), Workflow(folder)
     folder.mkdir(parents=True, exist_ok=True)
     schema.save(folder / "schema.yml")
     config.to_disk(folder / "config.cfg", interpolate=False)
@@ -79,10 +86,11 @@ def write_project(
 
 def _read_labels(
     folder: Path, data: Path, dev: Path | None, documents: Path | None, lang: str | None
-) -> tuple[Schema, str, str]:
-    """The schema, the language and the short report. The project's corpus gets the cache."""
+) -> tuple[Schema, str, int, str]:
+    """The schema, the language, the training documents' number and the short report."""
     sheets = SheetReader(lang, folder / "corpus" / CACHE)
     splits, schema = read_splits(data, dev, None, documents, sheets)
     schema = resolve_fields(splits, schema)
     lang = sheets.lang or guess_language([record.text for record in splits["train"][:100]])
-    return schema, lang, report_on(splits, schema, lang, sheets.notes, []).save(folder / "corpus")
+    report = report_on(splits, schema, lang, sheets.notes, [])
+    return schema, lang, len(splits["train"]), report.save(folder / "corpus")

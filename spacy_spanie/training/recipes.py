@@ -10,9 +10,10 @@ from ..pipeline.factory import DEFAULTS
 
 RECIPES = Path(__file__).parents[1] / "recipes"
 Recipe = Literal["values", "spans", "short"]
+DEEP_FROM = 100  # documents; fewer overfit the deeper encoder
 
 
-def recipe(name: Recipe, lang: str) -> Config:
+def recipe(name: Recipe, lang: str, n_documents: int = 0) -> Config:
     """The config with every default spelt out.
 
     `values` learns from a sheet, `spans` from offsets, and `short` is a quick form of `spans`.
@@ -26,7 +27,11 @@ def recipe(name: Recipe, lang: str) -> Config:
         encoder = config["components"]["spanie_ner"]["model"]["encoder"]
         for setting in ("name", "pieces_per_script", "transformer_config"):
             del encoder[setting]  # the pipe's default encoder is multilingual
-    config = with_defaults(config, RECIPES / "short.cfg" if name == "short" else None)
+    is_deep = name == "values" and lang == "en" and n_documents >= DEEP_FROM
+    overlay = (
+        RECIPES / "deep.cfg" if is_deep else RECIPES / "short.cfg" if name == "short" else None
+    )
+    config = with_defaults(config, overlay)
     return load_model_from_config(config, auto_fill=True).config
 
 
