@@ -4,9 +4,9 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: install demo test
 
-install: .venv/demo.installed
+install: .venv/serve.installed
 
-demo: .venv/demo.installed .venv/serve.installed
+demo: install
 	$(BIN)/python -m spacy project run demo
 	for n in 1 2 3 4 5 6 7 8; do \
 		$(BIN)/spanie sample bidding demo/notices/synthetic-$$n.pdf --seed 10002$$n || exit; \
