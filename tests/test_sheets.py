@@ -297,3 +297,11 @@ def test_rows_that_nobody_approved_teach_nothing(tmp_path):
     (tmp_path / "v.csv").write_text(rows)
     sheet = read_sheet(tmp_path / "v.csv", tmp_path, None)
     assert [row.name for row in sheet.rows] == ["a.txt"] and "nobody approved" in sheet.notes[0]
+
+
+def test_a_date_and_its_far_closing_hour_are_two_spans(tmp_path):
+    text = "令和2年2月14日までの間、電子メール又は手交にて交付する。（交付時間：平日の10:00～12:30、13:30～17:30）"
+    write_sheet(tmp_path, [["file", "due"], ["a.txt", "2020-02-14 17:30"]], {"a.txt": text})
+    schema = Schema((Field("due", type="datetime"),))
+    (record,), _ = read_labels(tmp_path / "values.csv", schema, tmp_path)
+    assert [text[start:end] for start, end, _ in record.mentions] == ["令和2年2月14日", "17:30"]

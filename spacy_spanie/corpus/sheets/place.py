@@ -10,7 +10,7 @@ from ...annotations import Answer, Mention
 from ...evaluation.values import by_meaning
 from ...schema import Field, FieldType, Schema
 from ...text import letters_and_digits, squeeze
-from ...values.fields import Range, find_readings, unwrap
+from ...values.fields import SAME_SPAN, Range, find_readings, type_fields, unwrap
 from ...values.matching import TextFinder
 from ...values.reading import Reading, Value
 from ..labelled import Labelled
@@ -114,10 +114,19 @@ def label_sheet(sheet: Sheet, finders: list[Finder]) -> list[Labelled]:
         if answer.places
     ]
     for (record, key, places), best in zip(found, _choose(found), strict=True):
-        for start, end in places:
-            target = record.mentions if (start, end) == best else record.unsure
-            target.append(Mention(start, end, key))
+        record.unsure += [Mention(*place, key) for place in places if place != best]
+        record.mentions += [Mention(*own, key) for own in _spans(record, key, best, sheet.schema)]
     return records
+
+
+def _spans(record: Labelled, key: str, place: Range, schema: Schema) -> list[Range]:
+    """A date and a time far after it are two spans, since other times may stand between."""
+    if schema.fields[schema.keys.index(key)].type != "datetime":
+        return [place]
+    typed = type_fields(record.text, {key: [place]}, schema)[key].typed
+    parts = typed[-1].ranges if typed else []
+    is_apart = len(parts) == 2 and parts[1][1] == place[1] and parts[1][0] - parts[0][1] > SAME_SPAN
+    return parts if is_apart else [place]
 
 
 def _label_row(sheet: Sheet, row: Row, finder: Finder) -> Labelled:
