@@ -119,8 +119,8 @@ commands:
   - name: fit-cuad
     help: Train, compile and calibrate training/cuad/model-best.
     script:
-      - python -m spacy_spanie train "${vars.cuad_config}" corpus/cuad training/cuad --gpu-id ${vars.gpu_id} --system.seed ${vars.seed} --overlay configs/parties.cfg
-    deps: ["${vars.cuad_config}", configs/parties.cfg, corpus/cuad]
+      - python -m spacy_spanie train "${vars.cuad_config}" corpus/cuad training/cuad --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}
+    deps: ["${vars.cuad_config}", corpus/cuad]
     outputs: [training/cuad/model-best]
 
   - name: evaluate-cuad

@@ -7,7 +7,6 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from spacy.util import fix_random_seed
 from thinc.api import Adam
 
 from spacy_spanie import Extractor
@@ -207,22 +206,6 @@ def test_training_never_sees_the_extras_that_calibrate(corpus, tmp_path):
     reader = create_reader(corpus / "train.spacy", extra, extra_ratio=7)
     texts = {example.x.text for example in reader(blank("ja"))}
     assert len(texts) == 3 + 19 and held_out.text not in texts
-
-
-def test_a_field_can_be_left_to_the_value_head(encoder, schema_file):
-    decoder = {"@misc": "spacy_spanie.WeighedDecoder.v2", "by_value": ["title"]}
-    model = {"members": 1, "places": {"@misc": "spacy_spanie.Places.v1"}}
-    fix_random_seed(0)
-    nlp, optimizer = toy.pipeline(encoder, model, decoder=decoder), Adam(0.01)
-    nlp.config["initialize"]["components"]["spanie_ner"] = {"fields": str(schema_file)}
-    examples = toy.examples(nlp, [toy.notice(0, 0)])
-    nlp.initialize(lambda: examples)
-    for _ in range(60):
-        nlp.update(examples, sgd=optimizer)
-    found, gold = nlp(examples[0].text).spans, examples[0].y.spans
-    assert found["title"].attrs["weighed"]["values"][0]["value"] == gold["title"][0].text
-    assert "values" not in found["end"].attrs["weighed"]
-    assert [span.text for span in found["end"]] == [gold["end"][0].text]
 
 
 def test_a_keyword_soon_tells_a_choice(encoder, tmp_path):

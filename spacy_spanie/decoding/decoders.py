@@ -116,19 +116,14 @@ def decode_aggregated(scores: Scores, scheme: Scheme) -> Found:
 
 @field_by_field
 def decode_weighed(
-    scores: Scores,
-    scheme: Scheme,
-    floor: float,
-    pointer_weight: float,
-    outside_weight: float = 1.0,
-    sure_inside: float = 1.0,
+    scores: Scores, scheme: Scheme, floor: float, pointer_weight: float, sure_inside: float = 1.0
 ) -> Found:
     """The pointer's belief, written as tags, is added to the tagger's before Viterbi.
 
     A span with a tag less likely than `floor` is dropped, unless only its edges are in doubt: its
     words are inside it with a mean chance over `sure_inside`. A field that is then empty takes the
     pointer's answer, unless the tagger rules out one of its words, or it is the whole text, where
-    the pointer had nothing to compare. An `outside_weight` under 1 trades precision for recall.
+    the pointer had nothing to compare.
     """
     if scheme.shared:
         raise SpanieError("The weighed decoder needs per-field tags. Choose another decoder.")
@@ -137,7 +132,6 @@ def decode_weighed(
     inside = np.maximum(np.cumsum(starts - ends, axis=0) + ends, 0)
     starts, ends = np.minimum(starts, inside), np.minimum(ends, inside)
     tags = np.exp(require(scores, "tags", "tagger"))
-    tags[:, :, OUTSIDE] *= outside_weight
     tags[:, :, BEGIN] += pointer_weight * starts * (1 - ends)
     tags[:, :, INSIDE] += pointer_weight * np.maximum(inside - starts - ends, 0)
     tags[:, :, LAST] += pointer_weight * ends * (1 - starts)

@@ -1,6 +1,6 @@
 """From the heads' scores to a document's spans and weighed values, by any decoder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..decoding.doubts import find_doubts
 from ..decoding.tags import Piece, Scheme
 from ..evaluation.calibration import calibrate
 from ..excerpt import Excerpt
+from ..schema import Field
 from .decoders import Decoder, SpanDecoder, ValueDecoder
 from .fields import Prediction
 from .spellings import Spellings
@@ -31,17 +32,9 @@ def decide(
     `cfg` holds the pipe's calibration.
     """
     fields, excerpt, result = view.schema.fields, view.excerpt, Prediction({}, {})
-    by_value = decoder.by_value if isinstance(decoder, SpanDecoder) else view.schema.keys
     if isinstance(decoder, SpanDecoder):
-        texts = {index for index, field in enumerate(fields) if field.type == "text"}
-        is_tagged = [not (field.choices or field.key in by_value) for field in fields]
         found = _cut_at_skips(decoder.decode(scores, scheme), excerpt)
-        strict = texts & {piece.field for piece, p in found.items() if p >= decoder.text_floor}
-        found = {
-            piece: score
-            for piece, score in sorted(found.items())
-            if is_tagged[piece.field] and (score >= decoder.text_floor or piece.field not in strict)
-        }
+        found = _worth_giving(found, fields, decoder.text_floor)
         chances = zip(found, calibrate([*found.values()], cfg["calibration"]), strict=True)
         result.spans.update((Piece(*excerpt.in_tokens(a, b), f), p) for (a, b, f), p in chances)
         if decoder.doubts:
@@ -50,7 +43,7 @@ def decide(
     for index, field in enumerate(fields):
         if field.choices:
             weights = weigh_choices(scores, view.schema, index)
-        elif field.key in by_value:
+        elif settings is decoder:
             weights = weigh_places(scores, view, index, spellings.get(field.key, Spellings()))
         else:
             continue
@@ -58,6 +51,17 @@ def decide(
         result.weighed[field.key], spans = choose(weights, field, excerpt, settings, lines)
         result.spans.update((Piece(*excerpt.in_tokens(a, b), index), p) for a, b, p in spans)
     return result
+
+
+def _worth_giving(found: Found, fields: Sequence[Field], text_floor: float) -> Found:
+    """In order. A text field's spans under the floor are given only if it has no others."""
+    sure = {piece.field for piece, score in found.items() if score >= text_floor}
+    strict = {index for index in sure if fields[index].type == "text"}
+    return {
+        piece: score
+        for piece, score in sorted(found.items())
+        if not fields[piece.field].choices and (score >= text_floor or piece.field not in strict)
+    }
 
 
 def _cut_at_skips(found: Found, excerpt: Excerpt) -> Found:

@@ -1,6 +1,6 @@
 """The registered decoders. Each owns its settings, and a versioned name holds its behaviour."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,7 +19,6 @@ class SpanDecoder:
     decode: Callable[[Scores, Scheme], Found]
     doubts: bool = False  # whether it also weighs what its spans leave out
     text_floor: float = 0.0  # unlike a date, a text with doubtful edges is a doubtful value
-    by_value: Sequence[str] = ()  # the fields that it leaves to the `places` head
 
 
 @registry.misc("spacy_spanie.ValueDecoder.v1")
@@ -41,21 +40,11 @@ def weighed_decoder(floor: float = 0.3, pointer_weight: float = 0.75) -> SpanDec
 
 @registry.misc("spacy_spanie.WeighedDecoder.v2")
 def doubting_decoder(
-    floor: float = 0.3,
-    pointer_weight: float = 0.75,
-    outside_weight: float = 1.0,
-    sure_inside: float = 0.6,
-    by_value: Sequence[str] = (),
+    floor: float = 0.3, pointer_weight: float = 0.75, sure_inside: float = 0.6
 ) -> SpanDecoder:
     """Values and blanks also get their own probabilities, and runners-up."""
-    decode = partial(
-        decoders.decode_weighed,
-        floor=floor,
-        pointer_weight=pointer_weight,
-        outside_weight=outside_weight,
-        sure_inside=sure_inside,
-    )
-    return SpanDecoder(decode, doubts=True, text_floor=floor, by_value=by_value)
+    settings = {"floor": floor, "pointer_weight": pointer_weight, "sure_inside": sure_inside}
+    return SpanDecoder(partial(decoders.decode_weighed, **settings), doubts=True, text_floor=floor)
 
 
 @registry.misc("spacy_spanie.TaggerDecoder.v1")
