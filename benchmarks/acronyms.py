@@ -66,7 +66,7 @@ def assemble(name: str, **variables: object) -> Language:
 
 def report(name: str, nlp: Language, dev: Path) -> None:
     records, evaluation = read_split(dev), Evaluation(Extractor(nlp))
-    evaluation.add_labelled(records)
+    evaluation.add_file(dev)
     overall = evaluation.tally.summary()["overall"]
     docs = [record.make_doc(nlp) for record in records[:500]]
     rate = len(docs) / seconds(lambda: drain(nlp.pipe(docs)))

@@ -129,7 +129,8 @@ def test_the_cross_validation_counts_what_was_not_placed(spanie, work):
     counts = summary["value_counts"]["buyer"]
     assert summary["documents"] == counts["wanted"] == 40 and counts["unplaced"] == 1
     assert 30 < counts["right"] < 40 and "span_f" not in summary["overall"]
-    *_, buyer, _, _, _, _, overall, advice = spanie(*words)[1].splitlines()
+    *_, buyer, _, _, _, _, overall, trust, advice = spanie(*words)[1].splitlines()
+    assert "of the cells are flagged" in trust
     assert buyer.endswith("1 not in the text.") and overall.endswith("on 40 documents.")
     assert advice.startswith("More documents would")
     assert json.loads((work / "progress.json").read_text())["step"] == 320 + 112

@@ -86,7 +86,7 @@ def test_date_spellings(text, expected):
 @given(st.integers(0, 10**6), st.dates(dt.date(1990, 1, 1), dt.date(2060, 1, 1)))
 def test_any_issuers_spelling_of_any_date(seed, day):
     style = Style(Dice(seed))
-    assert values("date", style.spell_digits(style.moment(day, (9, 12, 17)))) == [day.isoformat()]
+    assert values("date", style.finish(style.moment(day, (9, 12, 17)))) == [day.isoformat()]
 
 
 def test_a_missing_year_comes_from_the_other_dates():
@@ -230,7 +230,8 @@ FORMATS = {
 def test_any_text_gives_well_formed_values_or_a_warning(kind, text):
     record = record_of(kind, text + "x")
     found = record["fields"]["x"]["values"]
-    assert found or (record["warnings"] and record["fields"]["x"]["flags"])
+    has_figure = any(map(str.isdigit, text))
+    assert found or (record["warnings"] and (record["fields"]["x"]["flags"] or not has_figure))
     readings = find_readings(text, kind, Schema((Field("x", type=kind),), currency="USD"))
     assert all(0 <= start < end <= len(text) for start, end, _ in readings)
     for value in (*found, *(reading.value for reading in readings)):

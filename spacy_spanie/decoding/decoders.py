@@ -36,7 +36,7 @@ def field_by_field(decode: Callable[..., Found]) -> Callable[..., Found]:
 
     @wraps(decode)
     def in_turn(scores: Scores, scheme: Scheme, *args: Any, **settings: Any) -> Found:
-        step = max(1, MAX_CELLS // max(map(len, scores.values()), default=1))
+        step = max(1, MAX_CELLS // max([1, *map(len, scores.values())]))
         if scheme.shared or step >= scheme.n_fields:
             return decode(scores, scheme, *args, **settings)
         found = {}
