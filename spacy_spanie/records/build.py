@@ -154,18 +154,19 @@ def _with_doubts(
 ) -> Entry:
     """Add the chance of a blank, and the runners-up that spell other values."""
     known = {*entry["values"], *(own["value"] for own in entry["alternatives"])}
-    alternatives = entry["alternatives"]
+    alternatives = list(entry["alternatives"])
     for start, end, score in nlargest(RUNNERS_UP, tagged["runners_up"], key=lambda own: own[2]):
+        if any(abs(start - s["end"]) < 3 or abs(s["start"] - end) < 3 for s in entry["spans"]):
+            continue  # a loose end of a span
         values = type_fields(document.text, {field.key: [(start, end)]}, schema)[field.key]
-        span = _place(document, start, end, score) | {"value": 0}
-        is_loose_end = any(
-            abs(start - s["end"]) < 3 or abs(s["start"] - end) < 3 for s in entry["spans"]
-        )
-        for value in (value for value, _ in values.typed if not (value in known or is_loose_end)):
+        for value in (value for value, _ in values.typed if value not in known):
             known.add(value)
+            span = _place(document, start, end, score) | {"value": 0}
             alternatives.append(Alternative(value=value, score=span["score"], spans=[span]))
-    alternatives.sort(key=lambda own: -own["score"])
-    return entry | {"absent": round(min(tagged["absent"], 1 - max(entry["scores"], default=0)), 4)}
+    return entry | {
+        "alternatives": sorted(alternatives, key=lambda own: -own["score"]),
+        "absent": round(min(tagged["absent"], 1 - max(entry["scores"], default=0)), 4),
+    }
 
 
 def _weighed_entry(document: Document, weighed: Weighed) -> Entry:

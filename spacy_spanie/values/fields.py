@@ -88,7 +88,9 @@ def type_fields(text: str, spans: dict[str, list[Range]], schema: Schema) -> dic
         anchors[item.type] += _stated_days(dates[item.key])
     values = {}
     for item in schema.fields:
-        if item.type in ("text", "choice"):
+        if not runs[item.key]:
+            values[item.key] = FieldValues()
+        elif item.type in ("text", "choice"):
             spelt = [(unwrap(text[slice(*run)]), run) for run in runs[item.key]]
             typed = [
                 Typed(value, [run])

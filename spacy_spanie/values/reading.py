@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache, cache
 from typing import NamedTuple
 
 from ..text import fold
@@ -35,6 +35,7 @@ class Doubt(NamedTuple):
     why: str
 
 
+@lru_cache(maxsize=4)  # a record types one text many times
 def simplify(text: str) -> str:
     """The text that patterns expect: one spelling of each digit, dash and apostrophe.
 
