@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache, cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..text import fold
