@@ -1,6 +1,6 @@
 """The SpanIE paper's comparison on Bidding: every system on one encoder, with one budget.
 
-    python -m benchmarks.comparison CORPUS [SYSTEM ...] [--seconds 180] [--encoder NAME]
+    python -m benchmarks.comparison CORPUS [SYSTEM ...] [--seconds 120] [--encoder NAME]
 
 Each system trains for that much processor time, on one core, on the augmented training notices.
 Its last weights are scored on dev, and timed in PyTorch.
@@ -135,7 +135,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=Path)
     parser.add_argument("systems", nargs="*", default=list(SYSTEMS), help=", ".join(SYSTEMS))
-    parser.add_argument("--seconds", type=float, default=180)
+    parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--encoder", default=DEFAULTS["model"]["encoder"]["name"])
     args = parser.parse_args()
     for own in args.systems:
