@@ -28,29 +28,25 @@ def configure_dense(width: int = 128) -> Callable[[int], "Dense"]:
 
 
 @registry.misc("spacy_spanie.Convolutions.v1")
-def configure_convolutions(
-    width: int = 96, depth: int = 2, then: Callable | None = None
-) -> Callable[[int], "Convolutions"]:
-    return partial(Convolutions, width=width, depth=depth, then=then)
+def configure_convolutions(width: int = 96, depth: int = 2) -> Callable[[int], "Convolutions"]:
+    return partial(Convolutions, width=width, depth=depth)
 
 
 class Convolutions(nn.Module):
-    """Residual layers over three words, each reaching twice as far. Another context may follow."""
+    """Residual layers over three words, each reaching twice as far."""
 
-    def __init__(self, input_width: int, *, width: int, depth: int, then: Callable | None):
+    def __init__(self, input_width: int, *, width: int, depth: int):
         super().__init__()
         self.projection = nn.Linear(input_width, width)
         self.layers = nn.ModuleList(
             nn.Conv1d(width, width, 3, padding=2**i, dilation=2**i) for i in range(depth)
         )
-        self.then = then(width) if then else None
-        self.width: int = self.then.width if self.then else width
+        self.width = width
 
     def forward(self, vectors: Tensor, sentences: Tensor, lengths: Lengths = None) -> Tensor:
         vectors = self.projection(vectors)
         passages = [vectors] if lengths is None else vectors.split(lengths)
-        vectors = torch.cat([self._convolve(own.T[None])[0].T for own in passages])
-        return self.then(vectors, sentences, lengths) if self.then else vectors
+        return torch.cat([self._convolve(own.T[None])[0].T for own in passages])
 
     def _convolve(self, columns: Tensor) -> Tensor:
         for layer in self.layers:

@@ -1,14 +1,13 @@
-"""What every head does: score words, give its loss, and join members and passages."""
+"""What every head does: score words, give its loss, and join members."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
-import numpy as np
 from torch import Tensor, nn
 
 from ..decoding.tags import Piece
-from ..excerpt import Floats, Ints
+from ..excerpt import Ints
 
 Tensors = Mapping[str, Tensor]
 
@@ -47,10 +46,6 @@ class Head(nn.Module):
     def average(self, members: list[Tensors]) -> dict[str, Tensor]:
         """This head's scores, from those of several members."""
         return {name: mean([own[name] for own in members]) for name in members[0]}
-
-    def join(self, passages: list[tuple[Mapping[str, Floats], slice]]) -> dict[str, Floats]:
-        """A whole excerpt's per-word scores, from each passage's scores and inner rows."""
-        return {self.per_word: np.concatenate([own[self.per_word][rows] for own, rows in passages])}
 
 
 def mean(scores: list[Tensor]) -> Tensor:

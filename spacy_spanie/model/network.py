@@ -12,7 +12,7 @@ from thinc.api import PyTorchShim, get_torch_default_device
 from torch import Tensor, nn
 
 from ..decoding.tags import Scheme
-from ..excerpt import Excerpt, Floats
+from ..excerpt import Excerpt
 from .clues import Clues
 from .context import Lengths
 from .dropout import Dropout
@@ -135,13 +135,6 @@ class Network(nn.Module):
         each = [one(vectors, feature_ids, sentences, clues) for one in members]
         averages = (head.average([own[name] for own in each]) for name, head in self.heads.items())
         return {name: tensor for average in averages for name, tensor in average.items()}
-
-    def join(self, passages: list[tuple[Mapping[str, Floats], slice]]) -> dict[str, Floats]:
-        """A whole excerpt's scores, from each passage's scores and inner rows."""
-        scores = dict(passages[0][0])
-        for head in self.heads.values():
-            scores |= head.join(passages)
-        return scores
 
 
 class NetworkShim(PyTorchShim):
