@@ -90,6 +90,17 @@ def test_a_ruled_row_starts_with_its_centred_label():
     assert read_content("a.png", data).text == text
 
 
+def test_wide_characters_are_squeezed_and_a_narrow_line_is_read_again(monkeypatch):
+    image, font = Image.new("L", (600, 260), 255), ImageFont.load_default(28)
+    lines = ["WMWMWHOMEWORKMW", "MWMHOWWOMENMOWW", "OWNWMHOMEMADEWM", "fill it 111"]
+    for i, text in enumerate(lines):
+        ImageDraw.Draw(image).text((30, 30 + 50 * i), text, font=font)
+    squeezes, read = [], ocr._read
+    monkeypatch.setattr(ocr, "_read", lambda s, by=1: squeezes.append(by) or read(s, by))
+    assert read_content("a.png", saved(image)).text.splitlines() == lines
+    assert sorted(by < 1 for by in squeezes[8:]) == [False, True, True, True, True]
+
+
 def test_a_photo_is_read_and_drawn_as_its_exif_turns_it():
     exif = Image.Exif()
     exif[0x0112] = 6

@@ -27,6 +27,9 @@ DETECTED_PIXELS = 1_100_000  # lines are found on a smaller copy of the page
 MIN_DETECTED_HEIGHT = 12  # of a line in that copy; smaller print is looked at again
 STRIP_HEIGHT = 48  # the recogniser's
 MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
+# Full-width characters are squeezed to this pitch, since time goes with a strip's width. At 22, the
+# recogniser begins to merge half-width digits that repeat.
+PITCH, MIN_SQUEEZE = 26, 0.7
 MIN_CONFIDENCE = 0.5  # a line below it is a smudge or a picture
 MARGIN = 0.15  # of a line's height, which the detector adds above and below
 MIN_RULE = 6  # of its height: a shorter stroke is no table's
@@ -56,7 +59,7 @@ def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> lis
     quads = _detect(pixels)
     if not len(quads):
         return []
-    quads = _turned_upright(pixels, quads)
+    quads, pitch = _turned_upright(pixels, quads)
     along = _direction(quads)
     straighten = np.array([along, (-along[1], along[0])]).T
     corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) * image.size @ straighten
@@ -66,7 +69,7 @@ def recognise(image: Image.Image, number: int, size: tuple[float, float]) -> lis
         ways = [quad]
         if _lengths(quad)[1] > 1.5 * _lengths(quad)[0]:  # a narrow digit, or text on its side
             ways += [np.roll(quad, turn, axis=0) for turn in (-1, 1)]
-        readings = [(_read(_strip(pixels, way)), way) for way in ways]
+        readings = [(_read_squeezed(_strip(pixels, way), pitch), way) for way in ways]
         reading, way = max(readings, key=lambda pair: _weight(pair[0]))
         if reading.confidence < MIN_CONFIDENCE:
             continue
@@ -152,8 +155,8 @@ def _lengths(quads: np.ndarray) -> np.ndarray:
     return np.linalg.norm(quads[..., [1, 3], :] - quads[..., :1, :], axis=-1)
 
 
-def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> np.ndarray:
-    """The quads, each starting at the corner where its text starts.
+def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> tuple[np.ndarray, float]:
+    """The quads, each starting at the corner where its text starts; and the page's usual pitch.
 
     Vertical writing counts as a page turned clockwise, which is how the recogniser reads it.
     """
@@ -163,9 +166,16 @@ def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> np.ndarray:
     strips = [
         _strip(pixels, quad)[:, : 6 * STRIP_HEIGHT] for quad in quads[np.argsort(-widths)[:5]]
     ]
-    upright = sum(_weight(_read(strip)) for strip in strips)
-    inverted = sum(_weight(_read(strip[::-1, ::-1])) for strip in strips)
-    return np.roll(quads, 2, axis=1) if inverted > upright else quads
+    upright, inverted = ([_read(strip[::way, ::way]) for strip in strips] for way in (1, -1))
+    if sum(map(_weight, inverted)) > sum(map(_weight, upright)):
+        quads, upright = np.roll(quads, 2, axis=1), inverted
+    return quads, float(np.median(list(map(_pitch, upright, strips))))
+
+
+def _pitch(reading: Reading, strip: np.ndarray) -> float:
+    """The usual step from one character to the next, in the strip's pixels; or 0."""
+    steps = np.diff(reading.middles)
+    return float(np.median(steps)) * strip.shape[1] if len(steps) else 0.0
 
 
 def _weight(reading: Reading) -> float:
@@ -193,9 +203,19 @@ def _strip(pixels: np.ndarray, quad: np.ndarray) -> np.ndarray:
     return cv2.resize(strip, size, interpolation=method)
 
 
-def _read(strip: np.ndarray) -> Reading:
+def _read_squeezed(strip: np.ndarray, pitch: float) -> Reading:
+    """A line that turns out to be of narrower characters than its page's is read again as it is."""
+    if pitch > PITCH:
+        reading = _read(strip, squeeze := max(PITCH / pitch, MIN_SQUEEZE))
+        if _pitch(reading, strip) * squeeze > PITCH / 2:
+            return reading
+    return _read(strip)
+
+
+def _read(strip: np.ndarray, squeeze: float = 1.0) -> Reading:
     """Greedy CTC decoding, which keeps each character's runners-up."""
-    padded = np.pad(strip, ((0, 0), (0, STRIP_HEIGHT), (0, 0)), constant_values=127)
+    squeezed = cv2.resize(strip, None, fx=squeeze, fy=1, interpolation=cv2.INTER_AREA)
+    padded = np.pad(squeezed, ((0, 0), (0, STRIP_HEIGHT), (0, 0)), constant_values=127)
     frames = _run(RECOGNISER, padded)[0]
     frames[:, _underrated()] *= 10
     best = frames.argmax(axis=1)
@@ -211,7 +231,7 @@ def _read(strip: np.ndarray) -> Reading:
         classes = peaks.argmax(axis=1)
         guesses[:, 0, rank], guesses[:, 1, rank] = _alphabet()[classes], peaks[rows, classes]
         peaks[rows, classes] = 0
-    step = padded.shape[1] / len(frames) / strip.shape[1]
+    step = padded.shape[1] / len(frames) / squeezed.shape[1]
     middles = np.minimum([(run.mean() + 0.5) * step for run in runs], 1)
     # Mistaking a letter's case or width is no doubt about the letter.
     letters = np.char.lower(guesses[:, 0].astype(np.uint32).view("U1"))
