@@ -12,7 +12,8 @@ vars:
   cuad_url: https://raw.githubusercontent.com/TheAtticusProject/cuad/67faa0e6023b04fcaae6cc09497ab00e5d63a2a2/data.zip
   cuad_sha256: f8161d18bea4e9c05e78fa6dda61c19c846fb8087ea969c172753bc2f45b999a
   cuad_subset: small  # or all: 41 categories and 510 contracts
-  cuad_config: spacy_spanie/recipes/en.cfg
+  cuad_config: spacy_spanie/recipes/values.cfg
+  cuad_overlay: configs/contracts.cfg
   sdu_dir: assets/sdu
   sdu_url: https://codeload.github.com/amirveyseh/AAAI-21-SDU-shared-task-1-AI/zip/9e810512b98e1cf034e757d92136c7e64f840d0f
   sdu_sha256: 9a991c5314e81ad9c57a9ed7078ab9b040622bb1a7be1bc408d2b6dceebc642c
@@ -112,19 +113,19 @@ commands:
   - name: convert-cuad
     help: Build CUAD-small, or all of CUAD.
     script:
-      - python -m spacy_spanie convert-cuad "${vars.cuad_dir}" corpus/cuad --subset ${vars.cuad_subset}
+      - python -m spacy_spanie convert-cuad "${vars.cuad_dir}" corpus/cuad --subset ${vars.cuad_subset} --no-dev
     deps: ["${vars.cuad_dir}", spacy_spanie/schemas/cuad.yml]
     outputs: [corpus/cuad]
 
   - name: fit-cuad
     help: Train, compile and calibrate training/cuad/model-best.
     script:
-      - python -m spacy_spanie train "${vars.cuad_config}" corpus/cuad training/cuad --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}
-    deps: ["${vars.cuad_config}", corpus/cuad]
+      - python -m spacy_spanie train "${vars.cuad_config}" corpus/cuad training/cuad --overlay "${vars.cuad_overlay}" --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}
+    deps: ["${vars.cuad_config}", "${vars.cuad_overlay}", corpus/cuad]
     outputs: [training/cuad/model-best]
 
   - name: evaluate-cuad
-    help: Score dev and test on the benchmark's fields, which leave `parties` out; then with it.
+    help: Score the folds and test on the benchmark's fields, which leave `parties` out; then with it.
     script:
       - python -m spacy_spanie evaluate training/cuad/model-best corpus/cuad --exclude parties -o metrics/cuad.json --errors metrics/cuad-errors.html
       - python -m spacy_spanie evaluate training/cuad/model-best corpus/cuad/test.spacy -o metrics/cuad-with-parties.json

@@ -231,6 +231,16 @@ def test_cuad_small_keeps_short_contracts_and_common_categories(tmp_path):
         "all-test": 2,
     }
     assert len(read_cuad(tmp_path, small=False)[1].keys) == 41
+    assert len(read_cuad(tmp_path, small=True, has_dev=False)[0]["train"]) == 40
+
+
+def test_only_training_moves_a_partys_short_name_to_its_definition(tmp_path):
+    text, spans = 'Kite Inc. ("Kite")', [(0, 4, "Parties"), (0, 9, "Parties")]
+    (tmp_path / "CUADv1.json").write_text(json.dumps({"data": [squad("a", text, spans)]}))
+    (tmp_path / "test.json").write_text(json.dumps({"data": [squad("b", text, spans)]}))
+    splits, _ = read_cuad(tmp_path, small=False, has_dev=False)
+    places = {name: sorted(m[:2] for m in own.mentions) for name, (own,) in splits.items()}
+    assert places == {"train": [(0, 9), (12, 16)], "test": [(0, 4), (0, 9)]}
 
 
 def test_the_split_is_seeded_and_keeps_copies_together():

@@ -58,12 +58,13 @@ def convert_cuad(
     source: Annotated[Path, Argument(help="The folder with CUAD's data.zip or its JSON files.")],
     corpus: CorpusFolder,
     subset: Annotated[Literal["small", "all"], Option(help="CUAD-small, or everything.")] = "small",
+    dev: Annotated[bool, Option(help="Hold some training contracts out.")] = True,
 ) -> None:
     """Convert the CUAD contracts to a corpus."""
     from ..corpus.convert import write_corpus
     from ..corpus.datasets.cuad import read_cuad
 
-    echo(write_corpus(*read_cuad(source, small=subset == "small"), "en", corpus))
+    echo(write_corpus(*read_cuad(source, small=subset == "small", has_dev=dev), "en", corpus))
 
 
 def convert_sdu(

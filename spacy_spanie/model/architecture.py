@@ -31,6 +31,7 @@ def build_spanie(
     clues: Any = None,
     places: Callable | None = None,
     keywords: int = 0,
+    cues: int = 0,
 ) -> SpanIE:
     """Scores for each passage, as `decoding.decoders` describes them. `nO` counts fields."""
     named = {"pointer": pointer, "tagger": tagger, "boundaries": boundaries, "places": places}
@@ -40,6 +41,8 @@ def build_spanie(
         raise SpanieError("`members` must be at least 1, and at least 2 with `folds`.")
     if learn_alpha and not (pointer and tagger):
         raise SpanieError("`learn_alpha` weighs the pointer against the tagger, and needs both.")
+    if cues and not (places and features):
+        raise SpanieError("`cues` needs the `places` head and `features`.")
     parts = Parts(
         projection=projection,
         features=features,
@@ -51,6 +54,7 @@ def build_spanie(
         folds=folds,
         fold_size=fold_size,
         keywords=keywords,
+        cues=cues,
     )
     return Model(
         "spanie",

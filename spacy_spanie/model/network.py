@@ -18,8 +18,9 @@ from .context import Lengths
 from .dropout import Dropout
 from .features import Features
 from .head import Gold, Head, Tensors
+from .lexical import Cues, Keywords
 from .losses import joint_loss
-from .value_heads import Choices, Keywords
+from .value_heads import Choices
 
 ALPHA_MARGIN = 0.05  # left free, α runs to the end that drops the larger loss
 
@@ -38,6 +39,7 @@ class Parts:
     folds: bool
     fold_size: int
     keywords: int
+    cues: int
 
     def inputs(self, passage: Excerpt) -> dict[str, np.ndarray]:
         """What `Network.forward` takes beside the encoder's vectors."""
@@ -70,6 +72,7 @@ class Member(nn.Module):
             self.add_module(name, head)
         self.alpha = nn.Parameter(torch.zeros(1)) if parts.learn_alpha else None
         self.dropout = Dropout()
+        self.cues = Cues(parts.cues, n_fields, self.dropout) if parts.cues else None
 
     def forward(
         self,
@@ -90,10 +93,9 @@ class Member(nn.Module):
             vectors = self.context(self.dropout(vectors), sentences, lengths)
         vectors = self.dropout(vectors)
         scores = {name: head(vectors) for name, head in self.heads.items()}
-        if self.keywords:
-            scores["choices"] = {
-                "choices": scores["choices"]["choices"] + self.keywords(feature_ids)
-            }
+        for name, lexical in (("choices", self.keywords), ("places", self.cues)):
+            if lexical:
+                scores[name] = {name: scores[name][name] + lexical(feature_ids)}
         return scores
 
     def loss(self, scores: Mapping[str, Tensors], gold: Gold, rows: slice) -> Tensor:

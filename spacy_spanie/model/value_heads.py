@@ -16,7 +16,6 @@ from ..decoding.masses import SKIP_COST
 from .head import Gold, Head, Tensors, Wanted
 
 TINY = 1e-300
-KEYWORD_LR_SCALE = 20.0  # Adam moves each weight about as far, so a factor on it scales the rate
 
 
 @registry.misc("spacy_spanie.Places.v1")
@@ -99,19 +98,6 @@ class Choices(Head):
     def average(self, members: list[Tensors]) -> dict[str, Tensor]:
         """Members may heed different words, so their scores stay side by side."""
         return {"choices": torch.cat([own["choices"] for own in members], dim=1)}
-
-
-class Keywords(nn.Module):
-    """A word's own say in each choice. Layers that all fields share learn a rare one slowly."""
-
-    def __init__(self, rows: int, n_choices: int):
-        super().__init__()
-        self.table = nn.Parameter(torch.zeros(rows, n_choices))
-
-    def forward(self, feature_ids: Tensor) -> Tensor:
-        """From the first feature, which `WordFeatures` makes the word's hash."""
-        words = feature_ids.reshape(feature_ids.shape[0], -1)[:, 0].long() % len(self.table)
-        return KEYWORD_LR_SCALE * self.table[words]
 
 
 def value_loss(totals: Tensor, right: Tensor, wanted: list[Wanted]) -> Tensor:

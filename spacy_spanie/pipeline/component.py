@@ -28,6 +28,7 @@ from ..model.encoder import STRIDED
 from ..model.export import compile_model
 from ..model.learning import learn
 from ..schema import Field, Schema
+from .clauses import ClauseFinder
 from .deciding import decide
 from .decoders import Decoder, ValueDecoder
 from .fields import FieldPipe, Prediction
@@ -40,6 +41,7 @@ from .view import View
 
 FORMAT = 2  # of the saved pipe
 GRAPHS = ("encoder", "network")
+OPTIONAL = ("*.onnx", "spellings", "clauses")  # of its files
 
 # Thinc switches a module to evaluation and back around each call.
 _torch_lock = threading.Lock()
@@ -56,6 +58,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         *,
         screen: Screen,
         decoder: Decoder,
+        clauses: ClauseFinder | None,
         passage_words: int,
         by_sentence: bool,
         adversarial: float,
@@ -73,6 +76,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self.cfg: dict[str, Any] = {"schema": None, "folds": {}}
         self.screen = screen
         self.decoder = decoder
+        self.clauses = clauses or ClauseFinder(min_share=1)
         self.passage_words = passage_words  # the most that the model holds at once
         self.by_sentence = by_sentence
         self.adversarial = adversarial
@@ -87,6 +91,8 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self._forget_finish()
         if passage_words < 1:
             raise SpanieError("`passage_words` must be at least 1.")
+        if clauses and not isinstance(decoder, ValueDecoder):
+            raise SpanieError("`clauses` needs the ValueDecoder.")
         if (adversarial or by_sentence) and not self._is_inline():
             raise SpanieError("`adversarial` and `by_sentence` need the inline StridedEncoder.")
 
@@ -139,7 +145,10 @@ class SpanieNer(FieldPipe, TrainablePipe):
         """With its `answers`, which may be none, a document is screened as in training."""
         text = text_of(doc)
         clues = shim_of(self.model).parts.clues
-        return View(doc, text, self.schema, self.screen.keep(text, answers), clues)
+        is_training, found = answers is not None, self.clauses.keys
+        clauses = self.clauses.find(text, is_training) if found and text.strip() else None
+        kept = self.screen.keep(text, answers and [a for a in answers if a.key not in found])
+        return View(doc, text, self.schema, kept, clues, clauses)
 
     def _find(self, doc: Doc, spread: Callable = map) -> Prediction:
         network_of(self.model)  # without weights, even an empty text is an error
@@ -217,8 +226,10 @@ class SpanieNer(FieldPipe, TrainablePipe):
         # Without data, `nlp.initialize()` makes up one unlabelled example.
         is_labelled = len(docs) > 1 or (docs and (docs[0].spans or answers_of(docs[0])))
         self._set_schema(schema := schema_for(docs if is_labelled else [], given))
+        self.clauses.fit(docs, schema)
         if self.screen.enabled:
-            self.screen.fit(docs, schema)
+            has_others = len(self.clauses.keys) < len(schema.fields)
+            self.screen.fit(docs, schema.without(self.clauses.keys) if has_others else schema)
         is_respelt = isinstance(self.decoder, ValueDecoder)
         self.spellings = learn_spellings(docs, schema) if is_respelt else {}
         self._lessons = Lessons()
@@ -312,7 +323,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         folder = Path(path)
         if "vocab" not in exclude and (folder / "vocab").exists():
             self.vocab.from_disk(folder / "vocab", exclude=exclude)
-        optional = [file.name for name in ("*.onnx", "spellings") for file in folder.glob(name)]
+        optional = [file.name for name in OPTIONAL for file in folder.glob(name)]
         names = {"cfg", "screen", "model", *optional} - set(exclude)
         return self._load({name: (folder / name).read_bytes() for name in names})
 
@@ -322,6 +333,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
             "cfg": lambda: _json({"format": FORMAT} | self.cfg),
             "spellings": lambda: _json({key: asdict(own) for key, own in self.spellings.items()}),
             "screen": self.screen.to_bytes,
+            "clauses": self.clauses.to_bytes,
             "model": self.model.to_bytes,
         } | {f"{name}.onnx": partial(bytes, graph) for name, graph in graphs.items()}
 
@@ -337,6 +349,8 @@ class SpanieNer(FieldPipe, TrainablePipe):
             self.spellings = {key: Spellings(**own) for key, own in saved.items()}
         if "screen" in parts:
             self.screen.from_bytes(parts["screen"])
+        if "clauses" in parts:
+            self.clauses.from_bytes(parts["clauses"])
         if "model" in parts:
             self.model.from_bytes(parts["model"])
         graphs = {name: parts[f"{name}.onnx"] for name in GRAPHS if f"{name}.onnx" in parts}

@@ -16,7 +16,7 @@ from .decoders import Decoder, SpanDecoder, ValueDecoder
 from .fields import Prediction
 from .spellings import Spellings
 from .view import View
-from .weighing import choose, weigh_choices, weigh_places
+from .weighing import choose, weigh_choices, weigh_clauses, weigh_places
 
 
 def decide(
@@ -41,7 +41,10 @@ def decide(
             result.weighed.update(_tagged(view, scores, found, cfg["value_calibration"]))
     settings = decoder if isinstance(decoder, ValueDecoder) else ValueDecoder()
     for index, field in enumerate(fields):
-        if field.choices:
+        excerpt = view.excerpt
+        if view.clauses and field.key in view.clause_keys:
+            weights, excerpt = weigh_clauses(view.clauses, view, field), view.whole
+        elif field.choices:
             weights = weigh_choices(scores, view.schema, index)
         elif settings is decoder:
             weights = weigh_places(scores, view, index, spellings.get(field.key, Spellings()))

@@ -28,6 +28,7 @@ class ValueDecoder:
 
     threshold: float = 0.35  # the least probability of a value that is given
     alternatives: int = 3  # the most runners-up
+    places: int = 0  # the most spans that are given for a value, or 0 for all likely ones
 
 
 Decoder = SpanDecoder | ValueDecoder

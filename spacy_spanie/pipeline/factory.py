@@ -43,6 +43,7 @@ def make_spanie_ner(
     n_threads: int,
     scorer: Callable | None,  # noqa: F811
     passage_words: int = 2048,
+    clauses: Any = None,
 ) -> SpanieNer:
     return SpanieNer(
         nlp.vocab,
@@ -50,6 +51,7 @@ def make_spanie_ner(
         name,
         screen=screen or configure_screen(enabled=False),
         decoder=decoder_named(decoder, weighed_floor) if isinstance(decoder, str) else decoder,
+        clauses=clauses,
         passage_words=passage_words,
         by_sentence=by_sentence,
         adversarial=adversarial,

@@ -122,7 +122,7 @@ def gold_in(passage: Excerpt, reference: Doc, view: View, answers: Answers) -> G
     # In a sheet, the unsure ranges are the values' other places.
     in_doubt = set() if answers_of(reference) is not None else {piece.field for piece in unsure}
     for index, field in enumerate(view.schema.fields):
-        if field.key not in answers:
+        if field.key not in answers or field.key in view.clause_keys:
             continue
         if field.choices:
             gold.chosen[index] = _chosen(field, answers[field.key])

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack, vstack
@@ -14,12 +14,13 @@ from ..annotations import Mention, text_of, unlabelled_keys
 from ..excerpt import Bools, Ints
 from ..schema import Schema
 from .gold import likely_answers
-from .segments import HASH_BITS, Screen, Segments
+from .segments import HASH_BITS, Screen, Segments, linear_classifier
 
 NEIGHBOURS = (0, -1, 1)  # a segment is judged by itself, the one before and the one after
 TRAINING_NOISE = (-1.2, 1.5)  # the mean and spread of what training adds to the logits
 LIKELY_ANSWER = 0.9
 _SEGMENT_END = re.compile(r"[。.]|.[\r\n]")
+_classifier = partial(linear_classifier, C=3, tol=0.01)
 
 
 @registry.misc("spacy_spanie.Screen.v1")
@@ -62,8 +63,6 @@ class BoilerplateScreen(Screen):
         if not split:
             return
         features = vstack([_design_matrix(own, n_hashes) for _, own in split], format="csr")
-        features.indices = features.indices.astype(np.int32)
-        features.indptr = features.indptr.astype(np.int32)
 
         def answers(keys: list[str]) -> Bools:
             return np.concatenate([own.touching(likely_answers(doc, keys)) for doc, own in split])
@@ -118,16 +117,6 @@ class BoilerplateScreen(Screen):
         wanted[1:] |= kept[:-1] & np.array(is_cut, dtype=bool)
         wanted[:-1] |= kept[1:] & np.array(is_cut, dtype=bool)
         return wanted
-
-
-def _classifier(features: csr_array, labels: Bools) -> Any:
-    """None unless there are labels of both kinds."""
-    from sklearn.linear_model import LogisticRegression
-
-    if len(np.unique(labels)) < 2:
-        return None
-    model = LogisticRegression(C=3, class_weight="balanced", solver="liblinear", dual=True)
-    return model.set_params(random_state=0, max_iter=1000, tol=0.01).fit(features, labels)
 
 
 def _design_matrix(segments: Segments, n_hashes: int) -> csr_array:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import safetensors.numpy
+from scipy.sparse import csr_array
 from spacy.tokens import Doc
 
 from ..annotations import Mention
@@ -14,6 +15,18 @@ from ..schema import Schema
 from ..text import squeeze
 
 HASH_BITS = 18  # of a new screen; a saved one has its own
+
+
+def linear_classifier(features: csr_array, labels: Bools, **settings: Any) -> Any:
+    """None unless there are labels of both kinds."""
+    from sklearn.linear_model import LogisticRegression
+
+    if len(np.unique(labels)) < 2:
+        return None
+    features.indices = features.indices.astype(np.int32, copy=False)
+    features.indptr = features.indptr.astype(np.int32, copy=False)
+    model = LogisticRegression(class_weight="balanced", solver="liblinear", dual=True, **settings)
+    return model.set_params(random_state=0, max_iter=1000).fit(features, labels)
 
 
 class Segments(NamedTuple):

@@ -1,5 +1,6 @@
 """A document as the model and its decoder see it."""
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from ..model.clues import Clues, Readings
 from ..schema import Field, Schema
 from ..values.fields import find_readings
 from ..values.reading import Value
+from .clauses import Clauses
 
 
 @dataclass(frozen=True)
@@ -20,15 +22,24 @@ class View:
     schema: Schema
     ranges: Ints | None  # the characters that the screen keeps
     clues: Clues | None
+    clauses: Clauses | None = None
+
+    @cached_property
+    def whole(self) -> Excerpt:
+        return Excerpt.of(self.doc)
+
+    @property
+    def clause_keys(self) -> Container[str]:
+        """The fields that the network neither learns nor answers."""
+        return self.clauses.odds if self.clauses else ()
 
     @cached_property
     def excerpt(self) -> Excerpt:
-        excerpt = Excerpt.of(self.doc, self.ranges)
+        excerpt = self.whole if self.ranges is None else Excerpt.of(self.doc, self.ranges)
         if not (self.clues and len(excerpt)):
             return excerpt
-        whole = excerpt if self.ranges is None else Excerpt.of(self.doc)
-        kept = np.searchsorted(whole.tokens, excerpt.tokens)
-        return replace(excerpt, clues=self.clues.extract(whole, self.readings)[kept])
+        kept = np.searchsorted(self.whole.tokens, excerpt.tokens)
+        return replace(excerpt, clues=self.clues.extract(self.whole, self.readings)[kept])
 
     @cached_property
     def readings(self) -> Readings:

@@ -11,6 +11,7 @@ from ..evaluation.calibration import Line, calibrate
 from ..excerpt import Excerpt
 from ..schema import Field, Schema
 from ..values.fields import unwrap
+from .clauses import Clauses
 from .decoders import ValueDecoder
 from .spellings import Spellings, spelling_key
 from .view import View
@@ -32,6 +33,16 @@ def weigh_places(scores: Scores, view: View, index: int, spellings: Spellings) -
         total = float((each := masses.of(rows)).sum())
     heaps = [heap for heap in heap_up(rows, each, values.__getitem__) if heap.value != ""]
     return (weigh_many if field.many else weigh_one)(heaps, total)
+
+
+def weigh_clauses(clauses: Clauses, view: View, field: Field) -> Weights:
+    """A sentence's odds are its mass. Its rows are those of the whole document."""
+    odds = clauses.odds[field.key]
+    likely = np.flatnonzero(odds >= LEAST_CHANCE)
+    texts = [unwrap(view.text[start:end]) for start, end in clauses.ranges[likely].tolist()]
+    rows, _ = view.whole.locate(clauses.ranges[likely])
+    heaps = heap_up(rows, odds[likely], texts.__getitem__)
+    return (weigh_many if field.many else weigh_one)(heaps, float(odds.sum()))
 
 
 def weigh_choices(scores: Scores, schema: Schema, index: int) -> Weights:
@@ -74,7 +85,7 @@ def choose(
         is_chosen &= not heap.places or taken.isdisjoint(range(*heap.places[0][:2]))
         if not (is_chosen or field.choices or len(others) < settings.alternatives):
             continue
-        places = _evidence(heap, taken if is_chosen else set())
+        places = _evidence(heap.places[: settings.places or None], taken if is_chosen else set())
         value: Any = heap.value
         ranges = [[int(excerpt.starts[a]), int(excerpt.ends[b - 1])] for a, b in places]
         (chosen if is_chosen else others).append(Option(value=value, score=score, spans=ranges))
@@ -84,11 +95,11 @@ def choose(
     return Weighed(values=chosen, alternatives=others, absent=absent), spans
 
 
-def _evidence(heap: Heap, taken: set[int]) -> list[tuple[int, int]]:
-    """The value's heavier places that overlap no `taken` row, in order. They are then taken."""
+def _evidence(ranked: list[tuple[int, int, float]], taken: set[int]) -> list[tuple[int, int]]:
+    """A value's heavier places that overlap no `taken` row, in order. They are then taken."""
     places = []
-    for first, stop, mass in heap.places:
-        if mass >= EVIDENCE_SHARE * heap.places[0][2] and taken.isdisjoint(range(first, stop)):
+    for first, stop, mass in ranked:
+        if mass >= EVIDENCE_SHARE * ranked[0][2] and taken.isdisjoint(range(first, stop)):
             taken.update(range(first, stop))
             places.append((first, stop))
     return sorted(places)

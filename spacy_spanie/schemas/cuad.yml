@@ -1,10 +1,10 @@
 # The 41 categories of CUAD, by The Atticus Project.
 date_order: MDY
 fields:
-  - {key: document_name, label: Document Name}
+  - {key: document_name, label: Document Name, many: false}
   - {key: parties, label: Parties, wraps: false}
-  - {key: agreement_date, label: Agreement Date, type: date}
-  - {key: effective_date, label: Effective Date, type: date}
+  - {key: agreement_date, label: Agreement Date, type: date, many: false}
+  - {key: effective_date, label: Effective Date, type: date, many: false}
   - {key: expiration_date, label: Expiration Date}
   - {key: renewal_term, label: Renewal Term}
   - {key: notice_period_to_terminate_renewal, label: Notice Period To Terminate Renewal}

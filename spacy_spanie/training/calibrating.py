@@ -9,7 +9,15 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations import WEIGHED, answers_of, mentions, scored_mentions, text_of, unsure_mentions
+from ..annotations import (
+    WEIGHED,
+    Answers,
+    answers_of,
+    mentions,
+    scored_mentions,
+    text_of,
+    unsure_mentions,
+)
 from ..corpus.labelled import SOURCE
 from ..decoding.decoders import Scores
 from ..documents.document import Document
@@ -21,6 +29,9 @@ from ..pipeline.gold import gold_answers
 from ..pipeline.spellings import Spellings, learn_spellings
 from ..pipeline.view import View
 from ..records.build import record_of
+from ..records.record import Entry, Record
+from ..schema import Field, Schema
+from ..values.reading import Value
 
 
 class Trial(NamedTuple):
@@ -56,30 +67,26 @@ def calibrate_on(pipe: SpanieNer, trials: list[Trial], others: Sequence[Trial] =
     The `others`, such as synthetic documents, count for values and blanks alone.
     """
     pipe.cfg |= {"calibration": None, "value_calibration": {}}
-    is_tagged = isinstance(pipe.decoder, SpanDecoder)
     spans: Outcomes = []
     values: dict[str, Outcomes] = defaultdict(list)
     blanks: dict[str, Outcomes] = defaultdict(list)
-    for i, (reference, view, scores, spellings) in enumerate([*trials, *others]):
-        pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
-        entries = record_of("", Document(view.text), view.doc, pipe.schema)["fields"]
-        answers, is_sheet = gold_answers(reference, pipe.schema), answers_of(reference) is not None
-        unsure = {m.key for m in unsure_mentions(reference, list(answers)) if not answers[m.key]}
-        for field in (f for f in pipe.schema.fields if f.key in answers.keys() - unsure):
+    for i, trial in enumerate([*trials, *others]):
+        entries, is_sheet = _record(pipe, trial)["fields"], answers_of(trial.reference) is not None
+        answers = gold_answers(trial.reference, pipe.schema)
+        for field in _known_fields(trial.reference, answers, pipe.schema):
             entry, same = entries[field.key], key_for(field.type, is_sheet=is_sheet)
             wanted = {same(answer.value) for answer in answers[field.key]}
-            options = list(zip(entry["values"], entry["scores"], strict=True))
-            if "absent" not in entry:
-                spans += [(score, same(value) in wanted) for value, score in options if is_sheet]
-                continue
-            is_weighed = "values" in view.doc.spans[field.key].attrs[WEIGHED]
-            if is_weighed:
-                options += [(own["value"], own["score"]) for own in entry["alternatives"]]
-            values[field.key] += [(score, same(value) in wanted) for value, score in options]
-            blanks[field.key] += [(entry["absent"], not wanted)] * (is_weighed or not options)
-        if is_tagged and not is_sheet and i < len(trials):
-            gold, keys = set(mentions(reference, pipe.schema.keys)), list(answers)
-            spans += [(p, span in gold) for span, p in scored_mentions(view.doc, keys).items()]
+            is_weighed = "values" in trial.view.doc.spans[field.key].attrs.get(WEIGHED, ())
+            outcomes = [(p, same(value) in wanted) for value, p in _options(entry, is_weighed)]
+            if "absent" in entry:
+                values[field.key] += outcomes
+                blanks[field.key] += [(entry["absent"], not wanted)] * (is_weighed or not outcomes)
+            elif is_sheet:
+                spans += outcomes
+        if isinstance(pipe.decoder, SpanDecoder) and not is_sheet and i < len(trials):
+            gold = set(mentions(trial.reference, pipe.schema.keys))
+            found = scored_mentions(trial.view.doc, list(answers))
+            spans += [(p, span in gold) for span, p in found.items()]
     pipe.cfg["calibration"] = fit_platt(spans)
     value_lines, blank_lines = fit_by_field(values), fit_by_field(blanks)
     pipe.cfg["value_calibration"] = {
@@ -87,16 +94,37 @@ def calibrate_on(pipe: SpanieNer, trials: list[Trial], others: Sequence[Trial] =
     }
 
 
+def annotate(pipe: SpanieNer, trial: Trial) -> Doc:
+    """The trial's document, with what the pipe now makes of its scores."""
+    _, view, scores, spellings = trial
+    pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
+    return view.doc
+
+
+def _record(pipe: SpanieNer, trial: Trial) -> Record:
+    source = trial.reference.user_data.get(SOURCE, "")
+    return record_of(source, Document(trial.view.text), annotate(pipe, trial), pipe.schema)
+
+
+def _known_fields(reference: Doc, answers: Answers, schema: Schema) -> list[Field]:
+    """Those whose values are known, or known to be absent."""
+    unsure = {m.key for m in unsure_mentions(reference, list(answers)) if not answers[m.key]}
+    return [field for field in schema.fields if field.key in answers.keys() - unsure]
+
+
+def _options(entry: Entry, with_alternatives: bool) -> list[tuple[Value, float]]:
+    others = [(own["value"], own["score"]) for own in entry["alternatives"] if with_alternatives]
+    return [*zip(entry["values"], entry["scores"], strict=True), *others]
+
+
 def write_held_out(pipe: SpanieNer, trials: list[Trial], path: Path) -> None:
     """What `Scoring.add_held_out` reads."""
     with path.open("w", encoding="utf-8") as file:
-        for reference, view, scores, spellings in trials:
-            pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
-            source = reference.user_data.get(SOURCE, "")
+        for trial in trials:
             line = {
-                "record": record_of(source, Document(view.text), view.doc, pipe.schema),
-                "text": view.text,
-                "answers": gold_answers(reference, pipe.schema),
-                "is_sheet": answers_of(reference) is not None,
+                "record": _record(pipe, trial),
+                "text": trial.view.text,
+                "answers": gold_answers(trial.reference, pipe.schema),
+                "is_sheet": answers_of(trial.reference) is not None,
             }
             print(json.dumps(line), file=file)

@@ -14,6 +14,7 @@ def carry_encoder(old: SpanieNer, new: SpanieNer) -> None:
     """Before `new` is initialized, so that it downloads nothing and keeps the earlier folds."""
     new.model.get_ref("encoder").from_bytes(old.model.get_ref("encoder").to_bytes())
     new.cfg["folds"] = dict(old.cfg["folds"])
+    new.clauses.start_from(old.clauses)
 
 
 def carry_heads(old: SpanieNer, new: SpanieNer) -> None:
@@ -29,6 +30,8 @@ def carry_heads(old: SpanieNer, new: SpanieNer) -> None:
                 _copy_rows(earlier[name], _choices(old.schema), tensor, _choices(new.schema))
             elif part == "keywords":
                 _copy_rows(earlier[name].T, _choices(old.schema), tensor.T, _choices(new.schema))
+            elif part == "cues":
+                _copy_rows(earlier[name].T, list(old.labels), tensor.T, list(new.labels))
             elif part not in network.heads or setting == "transitions" or old.labels == new.labels:
                 if tensor.shape == earlier[name].shape:
                     tensor.copy_(earlier[name])
@@ -49,5 +52,5 @@ def _choices(schema: Schema) -> list[str]:
 def _copy_rows(source: Tensor, sources: list[str], target: Tensor, targets: list[str]) -> None:
     """A head's weights lie field by field, or choice by choice."""
     for name in set(sources) & set(targets):
-        rows = source.view(len(sources), -1)[sources.index(name)]
-        target.view(len(targets), -1)[targets.index(name)] = rows
+        rows = source.unflatten(0, (len(sources), -1))[sources.index(name)]
+        target.unflatten(0, (len(targets), -1))[targets.index(name)] = rows

@@ -5,14 +5,14 @@ import time
 import numpy as np
 from spacy.training import Example
 
+from ..excerpt import Excerpt
 from ..model.compiled import CompiledModel
 from ..model.export import quantized
 from ..pipeline.component import SpanieNer
-from .calibrating import Trial
+from .calibrating import Trial, annotate
 
-# int8 takes about half of the time, or all of it on a CPU or a model that it does not suit. The
-# bar lies between, so that a busy machine makes the same choice.
-MAX_TIME = 0.8
+MAX_TIME = 0.95  # of the float graphs' processor time, which a busy machine hardly changes
+N_TIMED, N_TURNS = 3, 5  # passages, and how often each is run
 MAX_LOSS = 0.002  # of each F1
 SCORES = ("span_f", "value_f")
 
@@ -25,7 +25,8 @@ def prefer_int8(pipe: SpanieNer, trials: list[Trial]) -> list[Trial]:
     if not (exact := pipe.compiled):
         return trials
     rounded = quantized(exact)
-    if _time_ratio(rounded, exact) > MAX_TIME:
+    passages = [trial.view.excerpt[: pipe.passage_words] for trial in trials[:N_TIMED]]
+    if _time_ratio(passages, rounded, exact) > MAX_TIME:
         return trials
     pipe.compiled = rounded
     again = [trial._replace(scores=pipe.scores(trial.view.excerpt)) for trial in trials]
@@ -35,21 +36,19 @@ def prefer_int8(pipe: SpanieNer, trials: list[Trial]) -> list[Trial]:
     return trials
 
 
-def _time_ratio(*pair: CompiledModel) -> float:
-    """Of their encoders, each at its quickest over turns."""
-    window = (0,) * 64
+def _time_ratio(passages: list[Excerpt], *pair: CompiledModel) -> float:
+    """Each at its quickest over turns."""
 
     def seconds(compiled: CompiledModel) -> float:
-        start = time.perf_counter()
-        compiled.encode(window)
-        return time.perf_counter() - start
+        start = time.process_time()
+        for passage in passages:
+            compiled.predict(passage)
+        return time.process_time() - start + 1e-9  # Windows counts in ticks
 
-    first, second = np.min([list(map(seconds, pair)) for _ in range(20)], axis=0)
+    first, second = np.min([list(map(seconds, pair)) for _ in range(N_TURNS)], axis=0)
     return first / second
 
 
 def _accuracy(pipe: SpanieNer, trials: list[Trial]) -> np.ndarray:
-    for _, view, scores, spellings in trials:
-        pipe.set_annotations([view.doc], [pipe.decode(view, scores, spellings)])
-    scores = pipe.score([Example(trial.view.doc, trial.reference) for trial in trials])
+    scores = pipe.score([Example(annotate(pipe, trial), trial.reference) for trial in trials])
     return np.array([scores[name] for name in SCORES])

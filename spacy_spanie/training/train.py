@@ -1,7 +1,6 @@
 """Training a config on a converted corpus, then readying the best model for extraction."""
 
 import io
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -25,6 +24,7 @@ from ..pipeline.fields import field_pipe
 from .calibrating import across_folds, calibrate_on, on_dev, write_held_out
 from .carry import carry_encoder, carry_heads
 from .evaluate import HELD_OUT
+from .memory import reuse_memory
 from .plan import last_round, plan_training
 from .progress import showing_progress
 from .quantizing import prefer_int8
@@ -46,9 +46,7 @@ def train(
 ) -> None:
     """Leave `output`/model-best. With `start_from`, that model's config is used."""
     use_gpu(gpu_id)
-    # PyTorch would keep an LSTM kernel for each length of text, which fragments gigabytes.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
-    os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
+    reuse_memory()
     earlier = load_pipeline(start_from) if start_from else None
     if gpu_id >= 0:
         overrides = {"system.gpu_allocator": "pytorch"} | overrides
@@ -60,20 +58,20 @@ def train(
         raise SpanieError(
             f"Missing: {corpus / 'dev.spacy'}. Only a config with `folds` can do without it."
         )
+    if shim_of(pipe.model).parts.folds and plan["corpora"]["train"].get("augmented"):
+        raise SpanieError("With `folds`, set `augmented` to 0: a variant would give a fold away.")
     output.mkdir(parents=True, exist_ok=True)
     (output / HELD_OUT).unlink(missing_ok=True)
     if has_dev:
         with showing_progress(nlp.config["training"]["max_steps"], progress) as pipe.on_step:
             run_training(nlp, output, use_gpu=gpu_id, stdout=sys.stdout)
-    else:
-        _cross_validate(nlp, earlier, output, gpu_id, progress)
-    if gpu_id >= 0:
-        require_cpu()
-    if has_dev:
+        _leave_gpu(gpu_id)
         extra = plan["paths"].get("extra")
         finish(output / DIR_MODEL_BEST, Path(plan["paths"]["dev"]), extra and Path(extra))
     else:
-        nlp = _on_cpu(nlp) if gpu_id >= 0 else nlp
+        _cross_validate(nlp, earlier, output, gpu_id, progress)
+        if _leave_gpu(gpu_id):
+            nlp = load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
         _compile(_spanie_ner(nlp))
         _save(nlp, output / DIR_MODEL_BEST)
     print(f"Saved {output / DIR_MODEL_BEST}")
@@ -143,8 +141,9 @@ def _cross_validate(
         pipe.cfg |= {name: _spanie_ner(earlier).cfg[name] for name in CALIBRATION}
 
 
-def _on_cpu(nlp: Language) -> Language:
-    return load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+def _leave_gpu(gpu_id: int) -> bool:
+    """Whether one was in use."""
+    return gpu_id >= 0 and require_cpu()
 
 
 def _compile(pipe: SpanieNer, int8: bool = False) -> None:

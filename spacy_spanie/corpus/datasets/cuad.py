@@ -1,11 +1,13 @@
 """The CUAD contracts, and the subset CUAD-small."""
 
 import json
+import re
 import zipfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path, PurePath
 
+from ...annotations import Mention
 from ...errors import SpanieError
 from ...schema import Schema
 from ..convert import Splits, blank, hold_out, resolve_fields
@@ -17,7 +19,7 @@ ANSWERS = range(30, 201)  # a category's count in the small training contracts
 DEV_SHARE = 0.15
 
 
-def read_cuad(folder: Path, *, small: bool) -> tuple[Splits, Schema]:
+def read_cuad(folder: Path, *, small: bool, has_dev: bool = True) -> tuple[Splits, Schema]:
     """Dev is a seeded share of train. `parties` is kept, though CUAD-small leaves it out.
 
     The small corpus has the split `all-test` too: every test contract, whatever its length.
@@ -26,8 +28,14 @@ def read_cuad(folder: Path, *, small: bool) -> tuple[Splits, Schema]:
     titles = {record.source for record in test}
     train = [record for record in _read(folder, "CUADv1.json") if record.source not in titles]
     schema = resolve_fields({"train": train, "test": test}, Schema.load("cuad"))
+    for record in train:
+        record.mentions = sorted({_where_defined(record.text, own) for own in record.mentions})
+
+    def split(records: list[Labelled]) -> Splits:
+        return hold_out(records, DEV_SHARE) if has_dev else {"train": records}
+
     if not small:
-        return hold_out(train, DEV_SHARE) | {"test": test}, schema
+        return split(train) | {"test": test}, schema
     tokenizer = blank("en").tokenizer
 
     def short(records: list[Labelled]) -> list[Labelled]:
@@ -37,8 +45,18 @@ def read_cuad(folder: Path, *, small: bool) -> tuple[Splits, Schema]:
     train = short(train)
     counts = Counter(mention.key for record in train for mention in record.mentions)
     fields = tuple(f for f in schema.fields if counts[f.key] in ANSWERS or f.key == "parties")
-    splits = hold_out(train, DEV_SHARE) | {"test": short(test), "all-test": test}
+    splits = split(train) | {"test": short(test), "all-test": test}
     return splits, resolve_fields(splits, replace(schema, fields=fields), ignore_unknown=True)
+
+
+def _where_defined(text: str, mention: Mention) -> Mention:
+    """A party's short name is labelled where its letters first occur, even within its full name.
+
+    That place cannot be learned, so training takes the one that defines it in quotation marks.
+    """
+    start, end, key = mention
+    quoted = key == "parties" and re.search(f'["“]({re.escape(text[start:end])})[,.]?["”]', text)
+    return Mention(*quoted.span(1), key) if quoted else mention
 
 
 def _read(folder: Path, name: str) -> list[Labelled]:
