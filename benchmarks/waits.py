@@ -2,8 +2,8 @@
 
     python -m benchmarks.waits MODEL FOLDER [--count 200] [PART ...]
 
-The parts are start, calls, commands, http and extremes. Only public names are used, so a copy of
-this folder in an earlier checkout measures that version.
+The parts are start, calls, commands, http, sheets and extremes; and glossary, for an acronym
+model. Only public names are used, so a copy of this folder measures an earlier version too.
 """
 
 import argparse
@@ -11,11 +11,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 
 import pypdfium2
+import yaml
 
 from .extremes import extreme_texts
 from .load import CLIENTS, SPANIE, serving
@@ -66,17 +69,46 @@ def calls(model: str, files: list[Path], count: int) -> Figures:
     return figures | {"characters": sum(map(len, texts)) / len(texts), "mb": peak_megabytes()}
 
 
-def commands(model: str, files: list[Path], count: int) -> Figures:
-    """Seconds for `spanie extract` on `count` files, to each format, with its start."""
+@contextmanager
+def copies(files: list[Path], count: int) -> Iterator[Path]:
+    """A folder of `count` files, with room for outputs beside it."""
     with tempfile.TemporaryDirectory() as temporary:
         (folder := Path(temporary, "in")).mkdir()
         for number, file in enumerate(islice(cycle(files), count)):
-            shutil.copy(file, folder / f"{number:06}{file.suffix}")
-        outputs = [Path(temporary, f"out{suffix}") for suffix in FORMATS]
+            shutil.copy(file, folder / f"d{number:06}{file.suffix}")
+        yield folder
+
+
+def commands(model: str, files: list[Path], count: int) -> Figures:
+    """Seconds for `spanie extract` on `count` files, to each format, with its start."""
+    with copies(files, count) as folder:
+        outputs = [folder.with_suffix(suffix) for suffix in FORMATS]
         figures = {
             f"{o.suffix}_s": run(*SPANIE, "extract", model, folder, "-o", o) for o in outputs
         }
         return figures | {"html_mb": outputs[-1].stat().st_size / 2**20}
+
+
+def sheets(model: str, files: list[Path], count: int) -> Figures:
+    """Seconds for the commands that take a sheet, which here is the model's own output."""
+    with copies(files, count) as folder:
+        sheet, project = folder.with_suffix(".csv"), folder.with_name("project")
+        run(*SPANIE, "extract", model, folder, "-o", sheet)
+        read = "--documents", folder
+        figures = {"init_s": run(*SPANIE, "init", project, "--data", sheet, *read)}
+        lang = yaml.safe_load((project / "project.yml").read_text("utf-8"))["vars"]["lang"]
+        guessed = "--lang", lang, "--schema", project / "schema.yml"
+        return figures | {
+            "convert_s": run(*SPANIE, "convert", sheet, project / "corpus", *guessed, *read),
+            "evaluate_s": run(*SPANIE, "evaluate", model, sheet, *read),
+        }
+
+
+def glossary(model: str, files: list[Path], count: int) -> Figures:
+    """Seconds for one file and for `count`."""
+    with copies(files, count) as folder:
+        inputs = {"one_file_s": files[0], "all_s": folder}
+        return {name: run(*SPANIE, "glossary", model, path) for name, path in inputs.items()}
 
 
 def http(model: str, files: list[Path], count: int) -> Figures:
@@ -103,13 +135,13 @@ def extremes(model: str, files: list[Path], count: int) -> Figures:
     return figures | {"mb": peak_megabytes()}
 
 
-PARTS = {part.__name__: part for part in (start, calls, commands, http, extremes)}
+PARTS = {part.__name__: part for part in (start, calls, commands, http, sheets, extremes, glossary)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model")
     parser.add_argument("folder", type=Path)
-    parser.add_argument("parts", nargs="*", default=list(PARTS))
+    parser.add_argument("parts", nargs="*", default=list(PARTS)[:-1])
     parser.add_argument("--count", type=int, default=200, help="files for commands and HTTP")
     args = parser.parse_intermixed_args()
     documents = sorted(path for path in args.folder.iterdir() if path.is_file())

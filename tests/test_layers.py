@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import product
 from unittest.mock import patch
 
@@ -10,11 +11,13 @@ from hypothesis import strategies as st
 from scipy.special import log_softmax, logsumexp
 from spacy.tokens import Doc
 from spacy_transformers.span_getters import configure_strided_spans
+from thinc.api import Adam, PyTorchShim
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_spanie.decoding.tags import Piece, Scheme
 from spacy_spanie.errors import SpanieError
 from spacy_spanie.excerpt import Excerpt, Gap
+from spacy_spanie.model import optimizer
 from spacy_spanie.model.clues import Clues
 from spacy_spanie.model.context import BiLSTM, configure_bilstm
 from spacy_spanie.model.crf import crf_loss
@@ -202,3 +205,33 @@ def test_pairs_tell_where_a_name_ends():
     words = ["Ada", "Lane", "and", "Kite", "Inc", "agree", ".", "Ada", "Lane", "Kite", "Inc"]
     after = Clues(pairs=True).extract(excerpt_of(words), {})[:, -1]
     assert after[0] == after[3] == after[7] == after[9] != after[8]
+
+
+@pytest.mark.parametrize("length", [1, 32, 45, 530])
+def test_padding_to_a_usual_length_changes_no_vector_or_gradient(length):
+    torch.manual_seed(0)
+    context = BiLSTM(6, hidden_width=4, depth=1, sentence_width=0, memory=64)
+    vectors, results = torch.randn(length, 6, requires_grad=True), []
+    for output in (context(vectors, None), context.layers[0](vectors[:, None])[0][:, 0]):
+        gradients = torch.autograd.grad(output.square().sum(), [vectors, *context.parameters()])
+        results.append(torch.cat([tensor.flatten() for tensor in (output, *gradients)]))
+    assert torch.allclose(*results, atol=1e-4, rtol=1e-4)
+
+
+def test_the_fused_step_is_thincs_adam():
+    results = []
+    for step in (
+        optimizer.step,
+        lambda shim, sgd, scale: shim.finish_update(partial(sgd, lr_scale=scale)),
+    ):
+        torch.manual_seed(0)
+        shim, sgd = (
+            PyTorchShim(layer := torch.nn.Linear(5, 3)),
+            Adam(0.1, L2=0.1, use_averages=False),
+        )
+        for size in (0.1, 10, 1):  # the second is clipped
+            (size * layer(torch.randn(4, 5))).square().sum().backward()
+            step(shim, sgd, 0.5)
+        assert not layer.weight.grad.any()
+        results.append(layer.weight.detach())
+    assert torch.allclose(*results, atol=2e-3)

@@ -1,6 +1,7 @@
 """Commands that train, score and package a model."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -28,6 +29,8 @@ def train(
     gpu_id: GpuId = -1,
 ) -> None:
     """Run `spacy train`, then `finish`. Overrides such as --system.seed 1 are passed on."""
+    # Between PyTorch's calls, its threads would spin on the cores that the members need.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     from spacy.cli._util import parse_config_overrides
 
     from ..training import train as training

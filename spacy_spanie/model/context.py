@@ -7,9 +7,11 @@ from functools import partial
 import torch
 from spacy.util import registry
 from torch import Tensor, nn
+from torch.nn.functional import pad
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 
 Lengths = list[int] | None  # of the passages that lie end to end; None for a single one
+MIN_STEP = 32  # words between two lengths that an LSTM is run at
 MAX_PACKED = 200  # words: on a CPU, a packed batch's backward pass grows with their square
 
 
@@ -102,14 +104,36 @@ class BiLSTM(nn.Module):
             vectors = torch.cat([vectors, maxima[sentences]], dim=1)
         for i, layer in enumerate(self.layers):
             if lengths is None:
-                output = layer(vectors[:, None])[0][:, 0]
+                output = _run(layer, vectors)
             elif max(lengths) > MAX_PACKED:
-                output = torch.cat([layer(own[:, None])[0][:, 0] for own in vectors.split(lengths)])
+                output = torch.cat([_run(layer, own) for own in vectors.split(lengths)])
             else:
                 packed = pack_sequence(list(vectors.split(lengths)), enforce_sorted=False)
                 output = torch.cat(unpack_sequence(layer(packed)[0]))
             vectors = vectors + output if i else output
         return vectors
+
+
+def _run(layer: nn.LSTM, vectors: Tensor) -> Tensor:
+    """Both directions over one passage.
+
+    On a CPU, PyTorch compiles kernels for each new length, which takes a third of the time. So
+    each direction is padded at its own end, which changes nothing before it, to one of few lengths.
+    """
+    if vectors.is_cuda or torch.jit.is_tracing():
+        return layer(vectors[:, None])[0][:, 0]
+    count, state = len(vectors), (vectors.new_zeros(1, 1, layer.hidden_size),) * 2
+    extra = -count % max(MIN_STEP, 2 ** count.bit_length() // 16)
+
+    def one_way(inputs: Tensor, weights: list) -> Tensor:
+        padded = pad(inputs, (0, 0, 0, extra))[:, None]
+        settings = {"dropout": 0.0, "train": layer.training, "bidirectional": False}
+        return torch.lstm(padded, state, weights, True, 1, batch_first=False, **settings)[0][
+            :count, 0
+        ]
+
+    forward, backward = layer.all_weights
+    return torch.cat([one_way(vectors, forward), one_way(vectors.flip(0), backward).flip(0)], dim=1)
 
 
 def _lengthen_memory(biases: Tensor, n_words: int) -> None:

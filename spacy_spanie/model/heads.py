@@ -90,7 +90,10 @@ class Tagger(Head):
     def forward(self, vectors: Tensor) -> dict[str, Tensor]:
         """Eq. 5, normalised over tags: log-probabilities (n_words, n_layers, n_tags)."""
         logits = self.dense(vectors).reshape(-1, self.scheme.n_layers, self.scheme.n_tags)
-        scores = {"tags": logits.log_softmax(dim=2)}
+        if self.training:  # PyTorch is slow to normalise over a short last axis
+            scores = {"tags": logits.permute(2, 0, 1).log_softmax(dim=0).permute(1, 2, 0)}
+        else:
+            scores = {"tags": logits.log_softmax(dim=2)}
         if self.transitions is not None:
             # Adam moves each weight about as far, so a factor here is a factor on the rate.
             scores["transitions"] = self.transitions * self.crf_lr_scale

@@ -21,6 +21,7 @@ from ..annotations import answers_of, text_of
 from ..decoding.decoders import Scores, boundary_probabilities
 from ..errors import SpanieError
 from ..excerpt import Excerpt, Floats, Ints
+from ..model import optimizer
 from ..model.adversary import with_adversary
 from ..model.architecture import SpanIE, embedding_tables, network_of, predict, shim_of
 from ..model.compiled import CompiledModel
@@ -266,19 +267,20 @@ class SpanieNer(FieldPipe, TrainablePipe):
                 step = partial(learn, self.model, batch, drop)
                 loss = with_adversary(step, embedding_tables(self.model), self.adversarial)
             else:
-                is_cpu = self.model.ops.device_type == "cpu"
-                loss = learn(self.model, batch, drop, side_by_side if is_cpu else map)
+                loss = learn(self.model, batch, drop, self._spread())
             losses[self.name] += loss
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses
 
+    def _spread(self) -> Callable:
+        return side_by_side if self.model.ops.device_type == "cpu" else map
+
     def finish_update(self, sgd: Any) -> None:
         """Step the encoder and the heads, each at its own share of the learning rate."""
         encoder_sgd: Any = partial(sgd, lr_scale=self.encoder_lr_scale)
-        head_sgd: Any = partial(sgd, lr_scale=self.head_lr_scale)
         self.model.get_ref("encoder").finish_update(encoder_sgd)
-        shim_of(self.model).finish_update(head_sgd)
+        optimizer.step(shim_of(self.model), sgd, self.head_lr_scale, self._spread())
         self._forget_finish()
         if self.on_step:
             self.on_step()

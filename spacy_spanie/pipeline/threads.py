@@ -1,10 +1,12 @@
 """Spreading work over the cores, on the caller's device."""
 
 import os
+import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self, TypeVar
 from weakref import WeakSet
 
@@ -116,9 +118,21 @@ def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     n_cores = count_cores()
     if min(n_cores, len(items)) < 2:
         return list(map(work, items))
-    torch.set_num_threads(1)  # new threads start from this
+    return list(_lone_workers(n_cores, os.getpid()).map(work, items))
+
+
+@lru_cache(maxsize=1)
+def _lone_workers(count: int, process: int) -> ThreadPoolExecutor:
+    """Threads that compute alone. They last, and so do their kernels and their memory."""
+    pool, all_started = ThreadPoolExecutor(count), threading.Barrier(count)
+
+    def settle(_: int) -> None:
+        torch.get_num_threads()  # a thread takes the count when it first asks
+        all_started.wait()
+
+    torch.set_num_threads(1)
     try:
-        with thread_pool(n_cores) as pool:
-            return list(pool.map(work, items))
+        list(pool.map(settle, range(count)))
     finally:
-        torch.set_num_threads(n_cores)
+        torch.set_num_threads(count)
+    return pool

@@ -19,8 +19,8 @@ TAUGHT_RATE = 0.0004  # without folds: a model whose own corpus is gone must not
 
 
 def steps_for(n_documents: int) -> int:
-    """16 passes over 20 documents, 8 over 200, and 4 over 2,000."""
-    return max(150, round(40 * n_documents**0.7))
+    """13 passes over 20 documents, 8 over 200, and 5 over 2,000."""
+    return max(150, round(25 * n_documents**0.78))
 
 
 def plan_training(

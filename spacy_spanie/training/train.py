@@ -24,7 +24,6 @@ from ..pipeline.fields import field_pipe
 from .calibrating import across_folds, calibrate_on, on_dev, write_held_out
 from .carry import carry_encoder, carry_heads
 from .evaluate import HELD_OUT
-from .memory import reuse_memory
 from .plan import last_round, plan_training
 from .progress import showing_progress
 from .quantizing import prefer_int8
@@ -46,7 +45,6 @@ def train(
 ) -> None:
     """Leave `output`/model-best. With `start_from`, that model's config is used."""
     use_gpu(gpu_id)
-    reuse_memory()
     earlier = load_pipeline(start_from) if start_from else None
     if gpu_id >= 0:
         overrides = {"system.gpu_allocator": "pytorch"} | overrides
