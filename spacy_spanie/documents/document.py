@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 TICK_BOXES = "☐☒"  # how every format's are written
+EDGES = ("left", "top", "right", "bottom")
 N_GUESSES = 5
 SURE = 0.8  # a character that is recognised at least so surely costs a value nothing
 
@@ -34,17 +35,18 @@ class Document:
         """One box for each line of a character range, from the page's top left."""
         if self.places is None:
             return []
-        ink = np.flatnonzero(self.places[start:end, 0])
-        rows = self.places[start:end][ink]
-        numbers = np.cumsum([character == "\n" for character in self.text[start:end]])[ink]
+        ink = self.places[start:end, 0].nonzero()[0]
+        if not len(rows := self.places[start:end][ink]):
+            return []
+        numbers = np.array([character == "\n" for character in self.text[start:end]]).cumsum()[ink]
+        pages, lows, highs = rows[:, 0], rows[:, 1:3], rows[:, 3:]
         # A word that was hyphenated goes on elsewhere: neither level with its start, nor below.
-        sizes = (rows[:, 3:] - rows[:, 1:3]).max(axis=1, keepdims=True)
-        steps = np.abs(np.diff(rows[:, 1:3] + rows[:, 3:], axis=0)) / 2
-        is_apart = steps > 0.7 * np.maximum(sizes[1:], sizes[:-1])
-        is_new = (np.diff(numbers) > 0) | (np.diff(rows[:, 0]) != 0) | is_apart.all(axis=1)
-        boxes = []
-        for line in np.split(rows, np.flatnonzero(is_new) + 1) if len(rows) else ():
-            edges = [*line[:, 1:3].min(axis=0).tolist(), *line[:, 3:].max(axis=0).tolist()]
-            named = zip(("left", "top", "right", "bottom"), edges, strict=True)
-            boxes.append({"page": int(line[0, 0])} | {name: round(x, 1) for name, x in named})
-        return boxes
+        sizes, middles = (highs - lows).max(axis=1, keepdims=True), (lows + highs) / 2
+        is_apart = abs(middles[1:] - middles[:-1]) > 0.7 * np.maximum(sizes[1:], sizes[:-1])
+        is_new = (numbers[1:] > numbers[:-1]) | (pages[1:] != pages[:-1]) | is_apart.all(axis=1)
+        firsts = [0, *(is_new.nonzero()[0] + 1).tolist()]
+        edges = np.hstack([np.minimum.reduceat(lows, firsts), np.maximum.reduceat(highs, firsts)])
+        return [
+            {"page": int(page)} | {name: round(x, 1) for name, x in zip(EDGES, own, strict=True)}
+            for page, own in zip(pages[firsts].tolist(), edges.tolist(), strict=True)
+        ]
