@@ -121,7 +121,7 @@ commands:
     help: Train, compile and calibrate training/cuad/model-best.
     script:
       - python -m spacy_spanie train "${vars.cuad_config}" corpus/cuad training/cuad --overlay "${vars.cuad_overlay}" --gpu-id ${vars.gpu_id} --system.seed ${vars.seed}
-    deps: ["${vars.cuad_config}", "${vars.cuad_overlay}", corpus/cuad]
+    deps: ["${vars.cuad_config}", corpus/cuad, "${vars.cuad_overlay}"]
     outputs: [training/cuad/model-best]
 
   - name: evaluate-cuad

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +52,7 @@ class Excerpt:
     @classmethod
     def of(cls, doc: Doc, ranges: Ints | None = None) -> Self:
         """The words that touch sorted, disjoint character `ranges` (n, 2); by default, all."""
-        table = doc.to_array([IDX, LENGTH, IS_SPACE, SPACY, ORTH]).reshape(-1, 5)
+        table: Any = doc.to_array([IDX, LENGTH, IS_SPACE, SPACY, ORTH]).reshape(-1, 5)
         starts, lengths, is_space, _ = table[:, :4].astype(np.int64).T
         strings = doc.vocab.strings
         breaks_line = np.zeros(len(doc), dtype=np.int64)

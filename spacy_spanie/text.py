@@ -41,6 +41,11 @@ def letters_and_digits(text: str) -> str:
     return re.sub(r"[\W_]", "", fold(text).casefold().replace("&", "and"))
 
 
+def is_numeral(character: str) -> bool:
+    """Unicode also gives values to some kanji that are far more often words, such as 京 in 東京."""
+    return character.isnumeric() and character not in "京洞拐鈎钩"
+
+
 def heading_key(name: str) -> str:
     """What is left of a tag or column name without case, spacing and required-field stars."""
     return re.sub(r"[*_\-]", "", squeeze(name)).casefold()

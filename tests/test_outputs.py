@@ -163,8 +163,12 @@ def test_links_lead_to_files_with_odd_names(tmp_path, monkeypatch):
 
 def test_links_on_windows(monkeypatch):
     monkeypatch.setattr(links.os.path, "isfile", lambda _: True)
-    for file in map(PureWindowsPath, [r"C:\my docs\a.pdf", r"\\server\share\a#.pdf"]):
-        assert links.address_of(file, PureWindowsPath(r"D:\out")) == file.as_uri()
+    addresses = {
+        r"C:\my docs\a.pdf": "file:///C:/my%20docs/a.pdf",
+        r"\\server\share\a#.pdf": "file://server/share/a%23.pdf",
+    }
+    for file, address in addresses.items():
+        assert links.address_of(PureWindowsPath(file), PureWindowsPath(r"D:\out")) == address
 
 
 def test_past_excels_limits_the_values_stay(tmp_path, records, monkeypatch):

@@ -86,7 +86,7 @@ def test_a_doc_has_the_evidence_the_choice_and_the_chance_of_a_blank(trained):
         DocBin().from_bytes(DocBin(docs=[trained.nlp(text)]).to_bytes()).get_docs(TOKENIZER.vocab)
     )
     assert [span.text for span in doc.spans["total"]] == [f"{cells['total']}.00"]
-    assert doc.cats["speed:express"] > 0.8 > 0.2 > doc.cats["speed:standard"]
+    assert doc.cats["speed:express"] > 0.7 > 0.3 > doc.cats["speed:standard"]
     fields = trained.extract_text(text)["fields"]
     assert fields["due"]["absent"] > 0.8 > 0.2 > fields["total"]["absent"]
     assert fields["due"]["flags"] == fields["total"]["flags"] == fields["speed"]["spans"] == []

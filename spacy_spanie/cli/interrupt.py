@@ -17,7 +17,7 @@ GRACE_SECONDS = 0.5
 
 
 @contextmanager
-def stopping_at_once(extractor: "Extractor", output: Path | None) -> Iterator[None]:
+def stopping_at_once(extractor: Extractor, output: Path | None) -> Iterator[None]:
     from ..pipeline.threads import wait_for_abandoned
 
     try:

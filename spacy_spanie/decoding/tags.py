@@ -81,4 +81,4 @@ class Scheme:
         layer, start = np.nonzero((layers != OUTSIDE) & ~continues)
         field = (layers[layer, start] - 1) // 2 if self.shared else layer
         stop = np.nonzero(is_last)[1] + 1
-        return list(map(Piece, start.tolist(), stop.tolist(), field.tolist()))
+        return list(map(Piece, start.tolist(), stop.tolist(), field.tolist(), strict=True))

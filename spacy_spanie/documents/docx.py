@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -16,7 +15,7 @@ from .document import TICK_BOXES, Document
 from .layout import is_page_number
 from .markup import CELL, LOWERED, RAISED, ROW, tidy
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 Format = dict[str, str]  # the run properties that matter here, with their values
 
 SKIPPED = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "instrText"}
@@ -38,7 +37,7 @@ def read_docx(data: bytes) -> Document:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return Document(_Reader(archive).read())
-    except (zipfile.BadZipFile, zlib.error, StopIteration, RuntimeError, etree.XMLSyntaxError):
+    except zipfile.BadZipFile, zlib.error, StopIteration, RuntimeError, etree.XMLSyntaxError:
         raise SpanieError("the file is damaged or is not a DOCX") from None
 
 

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TypeAlias
 
 from lxml import etree
 
@@ -14,7 +13,7 @@ from ..text import decode
 from .document import TICK_BOXES, Document
 from .markup import CELL, LOWERED, RAISED, ROW, tidy
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 Style = dict[str, str]
 
 SKIPPED = {"head", "script", "style", "template", "noscript", "rt", "rp", "datalist"}

@@ -33,7 +33,7 @@ def opened_image(data: bytes) -> Iterator[Image.Image]:
             yield file
     except Image.DecompressionBombError:
         raise _too_large() from None
-    except (OSError, SyntaxError, EOFError):
+    except OSError, SyntaxError, EOFError:
         raise SpanieError("the file is damaged or is not a JPEG, PNG or TIFF image") from None
 
 

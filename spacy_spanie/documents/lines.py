@@ -33,7 +33,7 @@ class Line:
         self.middle, self.height = (top + bottom) / 2, bottom - top
         self.cuts: list[int] = []  # the characters that follow a wide gap
 
-    def part(self, start: int, end: int) -> "Line":
+    def part(self, start: int, end: int) -> Line:
         """A range that starts with ink, without the whitespace at its end."""
         text = self.text[start:end].rstrip()
         end = start + len(text)
@@ -47,11 +47,11 @@ class Line:
         right = right if right > left else left
         return Line(text, places, left, top, right, bottom, guesses, edges[start:end])
 
-    def pieces(self) -> list["Line"]:
+    def pieces(self) -> list[Line]:
         """The parts between its wide gaps."""
         if not self.cuts:
             return [self]
-        return list(map(self.part, [0, *self.cuts], [*self.cuts, len(self.text)]))
+        return list(map(self.part, [0, *self.cuts], [*self.cuts, len(self.text)], strict=True))
 
 
 Row = list[Line]  # at one height, from left to right

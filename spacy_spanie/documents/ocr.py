@@ -169,7 +169,7 @@ def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> tuple[np.ndarray, 
     upright, inverted = ([_read(strip[::way, ::way]) for strip in strips] for way in (1, -1))
     if sum(map(_weight, inverted)) > sum(map(_weight, upright)):
         quads, upright = np.roll(quads, 2, axis=1), inverted
-    return quads, float(np.median(list(map(_pitch, upright, strips))))
+    return quads, float(np.median(list(map(_pitch, upright, strips, strict=True))))
 
 
 def _pitch(reading: Reading, strip: np.ndarray) -> float:

@@ -15,12 +15,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from ..errors import SpanieError
 from . import limits
 
-T = TypeVar("T")
 MAX_TIMEOUT = 10**6  # seconds, which every system's timers can count
 _STILL_AT_WORK = ...  # a child's message that is no result
 _job: tuple[BinaryIO, float] | None = None  # in a child: where it replies, and its timeout
@@ -45,7 +44,7 @@ class Sandbox:
         self._children: dict[int, _Children] = defaultdict(_Children)
         self.close = weakref.finalize(self, _stop_idle, self._children)
 
-    def run(self, function: Callable[..., T], *args: Any) -> T:
+    def run[T](self, function: Callable[..., T], *args: Any) -> T:
         children = self._children[os.getpid()]
         child = _take(children.idle)
         children.busy.add(child)
@@ -87,7 +86,7 @@ class Sandbox:
                 child.stdin.write(request)
                 child.stdin.flush()
                 request, reply = b"", pickle.load(child.stdout)
-            except (EOFError, OSError, pickle.UnpicklingError):
+            except EOFError, OSError, pickle.UnpicklingError:
                 if timed_out.is_set():
                     raise SpanieError(f"reading took more than {timeout:g} seconds") from None
                 raise SpanieError("the file crashed its reader; it is probably damaged") from None

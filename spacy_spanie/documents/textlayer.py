@@ -128,7 +128,7 @@ def _is_gibberish(layer: pypdfium2.PdfTextPage, has_controls: bool) -> bool:
 
     def unmapped(step: int) -> list[int]:
         indices = range(0, layer.count_chars(), step)
-        errors = map(_has_map_error, _handles(layer), indices)
+        errors = map(_has_map_error, _handles(layer), indices, strict=False)
         return [i for i, error in zip(indices, errors, strict=True) if error == 1]
 
     if not has_controls and not unmapped(layer.count_chars() // SAMPLED + 1):
@@ -157,7 +157,9 @@ def _characters(layer: pypdfium2.PdfTextPage) -> tuple[np.ndarray, np.ndarray]:
     if pdfium.FPDFText_GetText(layer.raw, 0, count, buffer) == count + 1:
         codes = units[:count].astype(np.uint32)
     else:
-        codes = np.fromiter(map(_get_unicode, _handles(layer), range(count)), np.uint32)
+        codes = np.fromiter(
+            map(_get_unicode, _handles(layer), range(count), strict=False), np.uint32
+        )
     is_high, is_low = codes >> 10 == 0xD800 >> 10, codes >> 10 == 0xDC00 >> 10
     pairs = np.flatnonzero(is_high[:-1] & is_low[1:])
     codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
@@ -180,7 +182,7 @@ def _edges(layer: pypdfium2.PdfTextPage, indices: list[int]) -> np.ndarray:
     for start in range(0, len(indices), len(_BOXES)):
         some = indices[start : start + len(_BOXES)]
         _BOXES.fill(0)
-        list(map(_get_char_box, _handles(layer), some, _BOX_ADDRESSES))
+        list(map(_get_char_box, _handles(layer), some, _BOX_ADDRESSES, strict=False))
         boxes[start : start + len(some)] = _BOXES[: len(some)]
     return boxes
 

@@ -20,7 +20,7 @@ from ..records.build import record_of
 from ..records.record import Record, error_record
 from .loading import load_pipeline
 
-Stream = Generator[tuple[Source, Record, str], None, None]
+Stream = Generator[tuple[Source, Record, str]]
 
 
 class Extractor:

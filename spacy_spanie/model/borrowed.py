@@ -59,7 +59,7 @@ class VectorFeatures:
         keys = (t.orth if vocab.has_vector(t.orth) else t.lower for t in excerpt.iter_tokens())
         return np.array([to_numpy(vocab.get_vector(key)) for key in keys])
 
-    def build(self) -> "Unchanged":
+    def build(self) -> Unchanged:
         return Unchanged(self.width)
 
 

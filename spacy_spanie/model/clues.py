@@ -39,7 +39,7 @@ class Clues:
         ids = [plain, _line_heads(whole, words) + N_CATEGORIES * N_COLUMNS]
         return np.hstack([*ids, _pairs(words) + N_ROWS] if self.pairs else ids)
 
-    def build(self) -> "ClueEmbedding":
+    def build(self) -> ClueEmbedding:
         return ClueEmbedding(N_ROWS + 2 * N_CATEGORIES * self.pairs, self.width)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from spacy.util import registry
@@ -18,19 +19,19 @@ MAX_PACKED = 200  # words: on a CPU, a packed batch's backward pass grows with t
 @registry.misc("spacy_spanie.BiLSTM.v1")
 def configure_bilstm(
     hidden_width: int = 128, depth: int = 1, sentence_width: int = 0, memory: int = 0
-) -> Callable[[int], "BiLSTM"]:
+) -> Callable[[int], BiLSTM]:
     return partial(
         BiLSTM, hidden_width=hidden_width, depth=depth, sentence_width=sentence_width, memory=memory
     )
 
 
 @registry.misc("spacy_spanie.Dense.v1")
-def configure_dense(width: int = 128) -> Callable[[int], "Dense"]:
+def configure_dense(width: int = 128) -> Callable[[int], Dense]:
     return partial(Dense, width=width)
 
 
 @registry.misc("spacy_spanie.Convolutions.v1")
-def configure_convolutions(width: int = 96, depth: int = 2) -> Callable[[int], "Convolutions"]:
+def configure_convolutions(width: int = 96, depth: int = 2) -> Callable[[int], Convolutions]:
     return partial(Convolutions, width=width, depth=depth)
 
 
@@ -87,7 +88,7 @@ class BiLSTM(nn.Module):
         self.width = 2 * hidden_width
         self.summary = nn.Linear(input_width, sentence_width) if sentence_width else None
         first_width = input_width + sentence_width
-        self.layers = nn.ModuleList(
+        self.layers: Any = nn.ModuleList(
             nn.LSTM(self.width if i else first_width, hidden_width, bidirectional=True)
             for i in range(depth)
         )
@@ -127,10 +128,18 @@ def _run(layer: nn.LSTM, vectors: Tensor) -> Tensor:
 
     def one_way(inputs: Tensor, weights: list) -> Tensor:
         padded = pad(inputs, (0, 0, 0, extra))[:, None]
-        settings = {"dropout": 0.0, "train": layer.training, "bidirectional": False}
-        return torch.lstm(padded, state, weights, True, 1, batch_first=False, **settings)[0][
-            :count, 0
-        ]
+        outputs, *_ = torch.lstm(
+            padded,
+            state,
+            weights,
+            has_biases=True,
+            num_layers=1,
+            dropout=0.0,
+            train=layer.training,
+            bidirectional=False,
+            batch_first=False,
+        )
+        return outputs[:count, 0]
 
     forward, backward = layer.all_weights
     return torch.cat([one_way(vectors, forward), one_way(vectors.flip(0), backward).flip(0)], dim=1)

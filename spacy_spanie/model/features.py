@@ -29,14 +29,12 @@ class Features(Protocol):
 
 
 @registry.misc("spacy_spanie.WordFeatures.v1")
-def configure_word_features(
-    rows: int = 8192, width: int = 32, layout: bool = True
-) -> "WordFeatures":
+def configure_word_features(rows: int = 8192, width: int = 32, layout: bool = True) -> WordFeatures:
     return WordFeatures(rows, width, layout)
 
 
 @registry.misc("spacy_spanie.JoinedFeatures.v1")
-def join_features(*parts: Any) -> "JoinedFeatures":
+def join_features(*parts: Any) -> JoinedFeatures:
     return JoinedFeatures(tuple(part for part in parts if part and part.n_columns))
 
 
@@ -61,7 +59,7 @@ class WordFeatures:
         ids[:, -1] = self.rows + len(Gap) + excerpt.gaps[1:]
         return ids[:, : self.n_columns]
 
-    def build(self) -> "FeatureEmbedding":
+    def build(self) -> FeatureEmbedding:
         return FeatureEmbedding(self.rows + 2 * len(Gap), self.width, self.n_columns)
 
 
@@ -78,7 +76,7 @@ class JoinedFeatures:
     def extract(self, excerpt: Excerpt) -> np.ndarray:
         return np.hstack([part.extract(excerpt) for part in self.parts], dtype=np.float32)
 
-    def build(self) -> "JoinedEmbedding":
+    def build(self) -> JoinedEmbedding:
         return JoinedEmbedding(self.parts)
 
 

@@ -13,21 +13,21 @@ from .losses import BoundaryWeights, boundary_loss, pointer_loss, tagger_loss
 
 
 @registry.misc("spacy_spanie.Pointer.v1")
-def configure_pointer(query_width: int = 16) -> Callable[[int, int], "Pointer"]:
+def configure_pointer(query_width: int = 16) -> Callable[[int, int], Pointer]:
     return partial(Pointer, query_width=query_width)
 
 
 @registry.misc("spacy_spanie.Tagger.v1")
 def configure_tagger(
     shared: bool = False, crf: bool = False, crf_lr_scale: float = 10.0
-) -> Callable[[int, int], "Tagger"]:
+) -> Callable[[int, int], Tagger]:
     return partial(Tagger, shared=shared, crf=crf, crf_lr_scale=crf_lr_scale)
 
 
 @registry.misc("spacy_spanie.Boundaries.v1")
 def configure_boundaries(
     positive_weight: float = 1.0, loss_weight: float = 1.0
-) -> Callable[[int, int], "Boundaries"]:
+) -> Callable[[int, int], Boundaries]:
     return partial(Boundaries, weights=BoundaryWeights(positive_weight, loss_weight))
 
 

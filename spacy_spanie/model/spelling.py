@@ -59,7 +59,7 @@ class LetterFeatures:
     def extract(self, excerpt: Excerpt) -> Ints:
         return np.array([_letter_ids(word, self.max_letters) for word in excerpt.words])
 
-    def build(self) -> "LetterEmbedding":
+    def build(self) -> LetterEmbedding:
         return LetterEmbedding(self.width, self.hidden_width)
 
 

@@ -19,7 +19,7 @@ TINY = 1e-300
 
 
 @registry.misc("spacy_spanie.Places.v1")
-def configure_places() -> Callable[[int, int], "Places"]:
+def configure_places() -> Callable[[int, int], Places]:
     return Places
 
 

@@ -26,6 +26,7 @@ N_HASHES = 2**18  # for stems, for their pairs, and for the stems of the sentenc
 STEM_CHARS = 5
 DAMPING = 2.0  # added to a norm, so that a heading does not weigh as much as a sentence
 PREVIOUS_SHARE = 0.3
+PENALTY = 0.05
 N_FOLDS = 5
 EARLIER_ANSWERS = 20  # new answers that count as much as the model that training starts from
 EDGE_CHARS = 2  # an answer may leave out its sentence's full stop
@@ -112,7 +113,7 @@ class ClauseFinder:
             logits[is_out] = features[is_out] @ learn(~is_out).T
         self.keys, self.weights = keys, csr_array(learn(owners >= 0).T)
         self._left_out = {crc32(t.encode()): logits[owners == i] for i, t in enumerate(texts)}
-        evidence = np.vstack(list(map(_evidence, prose, self._left_out.values())))
+        evidence = np.vstack(list(map(_evidence, prose, self._left_out.values(), strict=True)))
         are_right = np.hstack([list(map(own.are, by_field)) for own, by_field in pairs]).T
         is_near = is_known & (logits > LEAST_LOGIT)
         self.line = _line(evidence[is_near], labels[is_near])
@@ -127,7 +128,7 @@ class ClauseFinder:
             answers = mentions(doc, [key])
             long = [answer for answer in answers if answer.end - answer.start >= self.min_chars]
             n_answers += len(answers)
-            n_sentences += (own.are(long) & own.is_ended).sum()
+            n_sentences += int((own.are(long) & own.is_ended).sum())
         return key in self.earlier or n_sentences > self.min_share * n_answers
 
     def find(self, text: str, is_training: bool = False) -> Clauses:
@@ -191,7 +192,7 @@ def _weights(features: csr_array, labels: Bools, is_known: Bools) -> Floats:
     weights = np.zeros((labels.shape[1], len(counts)), np.float32)
     for own, truth, rows in zip(weights, labels.T, is_known.T, strict=True):
         known = features if rows.all() else features[rows]
-        if len(used) and (model := linear_classifier(known, truth[rows], C=20, tol=0.1)):
+        if len(used) and (model := linear_classifier(known, truth[rows], PENALTY)):
             own[used] = model.coef_[0] * rarity
             own[-1] += model.intercept_[0]
         else:

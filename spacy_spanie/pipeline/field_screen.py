@@ -164,7 +164,7 @@ def _targets(segments: Segments, doc: Doc, schema: Schema) -> Floats:
         own = answers.get(field.key, [])
         best = segments.touching(mentions(doc, [field.key]))
         every = best | segments.touching(Mention(*place, "") for a in own for place in a.places)
-        quoted.append((best + every * best.sum() / max(1, every.sum())) / 2)
+        quoted.append((best + every * best.sum() / max(1, int(every.sum()))) / 2)
         values = [str(answer.value) for answer in own]
         chosen += [np.full(len(best), 0.4 * (choice in values)) for choice in field.choices]
     return np.stack(quoted + chosen, axis=1, dtype=np.float32)

@@ -12,13 +12,6 @@ from ..schema import Field, Schema
 from .fields import Prediction, UntrainedPipe
 
 
-@Language.factory(
-    "spanie_acronym_rule", assigns=["doc.spans"], default_config={"short": "short", "long": "long"}
-)
-def make_acronym_rule(nlp: Language, name: str, short: str, long: str) -> "AcronymRule":
-    return AcronymRule(name, short, long)
-
-
 class AcronymRule(UntrainedPipe):
     """Fills the fields with the keys `short` and `long`. A rule has no doubts: scores are 1."""
 
@@ -33,3 +26,10 @@ class AcronymRule(UntrainedPipe):
 def _matches(excerpt: Excerpt) -> Prediction:
     found = match_acronyms(excerpt.words)
     return Prediction({Piece(*excerpt.in_tokens(a, b), field): 1.0 for a, b, field in found}, {})
+
+
+@Language.factory(
+    "spanie_acronym_rule", assigns=["doc.spans"], default_config={"short": "short", "long": "long"}
+)
+def make_acronym_rule(nlp: Language, name: str, short: str, long: str) -> AcronymRule:
+    return AcronymRule(name, short, long)

@@ -17,16 +17,14 @@ from ..text import squeeze
 HASH_BITS = 18  # of a new screen; a saved one has its own
 
 
-def linear_classifier(features: csr_array, labels: Bools, **settings: Any) -> Any:
-    """None unless there are labels of both kinds."""
+def linear_classifier(features: csr_array, labels: Bools, alpha: float) -> Any:
+    """None unless there are labels of both kinds. `alpha` is the penalty on the weights."""
     from sklearn.linear_model import LogisticRegression
 
     if len(np.unique(labels)) < 2:
         return None
-    features.indices = features.indices.astype(np.int32, copy=False)
-    features.indptr = features.indptr.astype(np.int32, copy=False)
-    model = LogisticRegression(class_weight="balanced", solver="liblinear", dual=True, **settings)
-    return model.set_params(random_state=0, max_iter=1000).fit(features, labels)
+    model = LogisticRegression(alpha=alpha, class_weight="balanced", solver="newton-cg", tol=1e-5)
+    return model.fit(features, labels)
 
 
 class Segments(NamedTuple):

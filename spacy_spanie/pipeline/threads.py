@@ -7,7 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self, TypeVar
+from typing import Self
 from weakref import WeakSet
 
 import torch
@@ -18,9 +18,6 @@ from thinc.api import (
     set_active_gpu,
     set_current_ops,
 )
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _IMPORTED_BY = os.getpid()
 _abandoned: WeakSet[Future] = WeakSet()
@@ -75,14 +72,14 @@ def thread_pool(n_threads: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(n_threads, initializer=Device.current().use)
 
 
-def in_threads(
+def in_threads[T, R](
     work: Callable[[T], R],
     items: Iterable[T],
     n_threads: int,
     *,
     ordered: bool = True,
     abandon: bool = False,
-) -> Generator[tuple[T, Future[R]], None, None]:
+) -> Generator[tuple[T, Future[R]]]:
     """Each item with its finished future, reading only a few items ahead.
 
     Stopping early drops the items not yet begun, and waits for the others unless `abandon` is set.
@@ -113,7 +110,7 @@ def wait_for_abandoned(seconds: float) -> bool:
     return not wait(list(_abandoned), seconds).not_done
 
 
-def side_by_side(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def side_by_side[T, R](work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """Run small PyTorch jobs on a core each, which is quicker than each on all cores in turn."""
     n_cores = count_cores()
     if min(n_cores, len(items)) < 2:

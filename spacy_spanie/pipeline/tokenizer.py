@@ -49,7 +49,7 @@ def chunks(text: str) -> Iterator[str]:
 @registry.tokenizers("spacy_spanie.JapaneseTokenizer.v1")
 def create_tokenizer(
     split_mode: str = "A", morphology: bool = False, suffixes: str = ""
-) -> Callable[[Language], "JapaneseTokenizer"]:
+) -> Callable[[Language], JapaneseTokenizer]:
     """With `morphology`, tokens get the tags, lemmas and readings that GiNZA needs.
 
     Without it, a character in `suffixes` is split off a word's end: 市長 holds the name's last 市.
@@ -135,7 +135,7 @@ def _dictionary() -> Any:
 
 
 @registry.tokenizers("spacy_spanie.FineTokenizer.v1")
-def create_fine_tokenizer() -> Callable[[Language], "FineTokenizer"]:
+def create_fine_tokenizer() -> Callable[[Language], FineTokenizer]:
     return lambda nlp: FineTokenizer(nlp.vocab)
 
 

@@ -21,11 +21,6 @@ from .fields import Prediction, UntrainedPipe, field_pipe
 Method = Literal["labels", "probabilities"]
 
 
-@Language.factory("spanie_vote", assigns=["doc.spans"], default_config={"method": "labels"})
-def make_vote(nlp: Language, name: str, method: Method) -> "Vote":
-    return Vote(name, method)
-
-
 class Vote(UntrainedPipe):
     """Every voter reads this pipeline's tokens. See docs/acronyms.md."""
 
@@ -102,3 +97,8 @@ def _prepare(voter: Language, doc: Doc) -> tuple[Any, Doc]:
     pipe = field_pipe(voter)
     own = Doc(voter.vocab).from_dict(doc.to_dict(exclude=["tensor", "user_data", "spans"]))
     return pipe, voter(own, disable=voter.pipe_names[voter.pipe_names.index(pipe.name) :])
+
+
+@Language.factory("spanie_vote", assigns=["doc.spans"], default_config={"method": "labels"})
+def make_vote(nlp: Language, name: str, method: Method) -> Vote:
+    return Vote(name, method)

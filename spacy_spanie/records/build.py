@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from ..annotations import Option, Tagged, Weighed, scored_mentions, weighed_fields
 from ..documents.document import Document
 from ..schema import Field, Schema
+from ..text import is_numeral
 from ..values.fields import FieldValues, Range, type_fields
 from ..values.reading import Value
 from .checks import check
@@ -212,7 +213,7 @@ def _doubts(field: Field, text: str, entry: Entry, values: FieldValues) -> dict[
             Flag.DOUBTFUL_READING
             if has_value
             else Flag.NO_VALUE
-            if any(map(str.isnumeric, text[start:end]))
+            if any(map(is_numeral, text[start:end]))
             else None
         )
         for (start, end), why, has_value in problems

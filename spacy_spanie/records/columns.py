@@ -21,7 +21,7 @@ class Columns:
     has_approvals: bool
 
     @classmethod
-    def of(cls, records: Iterable[Record], schema: Schema) -> tuple["Columns", Iterable[Record]]:
+    def of(cls, records: Iterable[Record], schema: Schema) -> tuple[Columns, Iterable[Record]]:
         """The columns that these records need, and the records again."""
         records = list(records) if isinstance(records, Iterator) else records
         extras = {key for record in records for key in ("id", "approved") if key in record}

@@ -71,7 +71,7 @@ def _identity(record: Record) -> tuple[str, str]:
     return str(file), id_as_text(record) if "id" in record else line
 
 
-def _events(record: Record, schema: Schema) -> Iterator[tuple[str, "Event"]]:
+def _events(record: Record, schema: Schema) -> Iterator[tuple[str, Event]]:
     from icalendar import Event
 
     entries, dated = record["fields"], dated_fields(schema)

@@ -135,7 +135,7 @@ def create_app(
 def _text_source(body: bytes) -> Source:
     try:
         text = json.loads(body)["text"]
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         text = None
     if not isinstance(text, str):
         raise SpanieError('send a multipart "file", or JSON such as {"text": "…"}')

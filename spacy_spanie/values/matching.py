@@ -10,7 +10,7 @@ from itertools import islice, pairwise
 import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein
 
-from ..text import UNSPACED, fold
+from ..text import UNSPACED, fold, is_numeral
 from .names import bare_name, has_form, owns_full_stop, starts_with_form, variants
 
 Range = tuple[int, int]
@@ -138,7 +138,7 @@ class TextFinder:
     def _with_slips(self, value: str) -> list[Range]:
         wanted = Letters(value)
         size = len(wanted.letters)
-        is_code = 3 * sum(map(str.isnumeric, wanted.letters)) >= size > 4
+        is_code = 3 * sum(map(is_numeral, wanted.letters)) >= size > 4
         limit = min(MAX_SLIPS, max(size // LETTERS_A_SLIP, is_code))
         if not limit:
             return []
@@ -187,7 +187,7 @@ class TextFinder:
             if frozenset(pair) in LOOKALIKES:
                 continue
             is_in_word = kind == "replace" and ours[i : i + 4].isalpha() and pair[1].isdigit()
-            if is_code or (any(map(str.isnumeric, pair)) and not is_in_word):
+            if is_code or (any(map(is_numeral, pair)) and not is_in_word):
                 return False
             if kind != "insert" and not _NO_WORD_EDGES.match(ours[i]):
                 lost[i] = kind
@@ -228,7 +228,7 @@ class TextFinder:
             gap = document.gap(end) if end < len(document.letters) else "\n"
             is_cut = re.search(r"[\n\t…]|\.\.", gap) or not wanted.is_edge(size)
             is_wrapped = len(rest) > SHORT and rest in document.letters[end : end + WRAP_REACH]
-            if is_wrapped or (is_cut and not any(map(str.isnumeric, rest))):
+            if is_wrapped or (is_cut and not any(map(is_numeral, rest))):
                 found.append((start, end))
         longest = max((end - start for start, end in found), default=0)
         return self._spelt(value, [(start, end) for start, end in found if end - start == longest])

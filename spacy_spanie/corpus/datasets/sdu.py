@@ -53,7 +53,7 @@ def read_sentences(path: Path) -> list[Labelled]:
             require_unicode(record.text)
         except SpanieError as error:
             raise SpanieError(f"{where}: {error}") from None
-        except (LookupError, TypeError, AttributeError, ValueError):
+        except LookupError, TypeError, AttributeError, ValueError:
             raise SpanieError(
                 f"{where}: expected `id`, `tokens` and, if labelled, as many `labels`."
             ) from None

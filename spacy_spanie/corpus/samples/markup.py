@@ -79,7 +79,7 @@ class Writer:
     def __call__(self, template: str) -> str:
         return _SLOT.sub(self._expand, self.dice.say(template)).replace("¶", "\n")
 
-    def given(self, **slots: Slot) -> "Writer":
+    def given(self, **slots: Slot) -> Writer:
         return Writer(self.dice, **self.slots | slots)
 
     def _expand(self, match: re.Match) -> str:

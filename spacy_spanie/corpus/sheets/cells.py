@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from openpyxl.utils.datetime import from_excel
 
@@ -15,7 +15,6 @@ from ...values.reading import Value
 from ..tables import as_text
 
 DecimalMark = Literal[".", ","]
-Setting = TypeVar("Setting")
 BLANKS = ("-", "--", "–", "―", "ー", "—", "n/a", "#n/a", "nan", "null", "なし")
 DATES = ("date", "datetime")
 SERIAL_DATE = r"[2-6]\d{4}(\.\d+)?"  # a date cell that lost its format
@@ -36,10 +35,10 @@ class Notation(NamedTuple):
     currency: str | None = None
 
     @classmethod
-    def of(cls, schema: Schema) -> "Notation":
+    def of(cls, schema: Schema) -> Notation:
         return cls(schema.date_order, schema.decimal_mark, schema.currency)
 
-    def shown_by(self, texts: list[str]) -> "Notation":
+    def shown_by(self, texts: list[str]) -> Notation:
         """This notation, except where the texts show another."""
         order, mark = order_shown(texts), mark_shown(texts)
         return Notation(order or self.date_order, mark or self.decimal_mark, self.currency)
@@ -62,7 +61,7 @@ def mark_shown(texts: Iterable[str]) -> DecimalMark | None:
     )
 
 
-def _clear_majority(votes: Iterable[Setting]) -> Setting | None:
+def _clear_majority[Setting](votes: Iterable[Setting]) -> Setting | None:
     counts = Counter(votes)
     return next((vote for vote, n in counts.items() if n >= 0.75 * counts.total()), None)
 

@@ -19,7 +19,6 @@ from .cells import (
     SHORT_PHONE,
     DecimalMark,
     Notation,
-    Setting,
     mark_shown,
     order_shown,
     read_cell,
@@ -226,7 +225,7 @@ def _placed(trial: Trial) -> float:
     return sum(bool(answer.places) for answer, _ in trial) / max(1, len(trial))
 
 
-def _most_placed(trials: dict[Setting, Trial]) -> Setting | None:
+def _most_placed[Setting](trials: dict[Setting, Trial]) -> Setting | None:
     """The better of two settings, or None if they do equally well."""
     shares = {setting: _placed(trial) for setting, trial in trials.items()}
     return max(shares, key=shares.__getitem__) if len(set(shares.values())) > 1 else None
@@ -264,5 +263,5 @@ def _has_two_orders(text: str) -> bool:
 def _usual_mark(lang: str | None) -> DecimalMark:
     try:
         return "," if get_decimal_symbol(Locale.parse(lang or "en")) == "," else "."
-    except (UnknownLocaleError, ValueError):
+    except UnknownLocaleError, ValueError:
         return "."

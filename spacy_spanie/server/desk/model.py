@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from multiprocessing import get_context, parent_process
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...documents.document import Document
 from ...errors import SpanieError
@@ -18,15 +18,13 @@ from ...schema import Schema
 if TYPE_CHECKING:
     from ...extraction.extractor import Extractor
 
-T = TypeVar("T")
-
 
 class Model(NamedTuple):
     name: str  # an installed package, or a folder
     version: int  # differs when the folder's model does
 
     @classmethod
-    def named(cls, name: str) -> "Model":
+    def named(cls, name: str) -> Model:
         meta = Path(name, "meta.json")
         return cls(name, meta.stat().st_mtime_ns if meta.is_file() else 0)
 
@@ -42,7 +40,7 @@ class ModelProcess:
     def __init__(self) -> None:
         self._pool = self._start()
 
-    def run(self, function: Callable[..., T], *args: Any) -> T:
+    def run[T](self, function: Callable[..., T], *args: Any) -> T:
         pool = self._pool
         try:
             return pool.submit(function, *args).result()
@@ -73,7 +71,7 @@ def _settle_in() -> None:
 
 
 @lru_cache(maxsize=1)
-def _load(model: Model) -> "Extractor":
+def _load(model: Model) -> Extractor:
     from ...extraction.extractor import Extractor
 
     return Extractor(model.name)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TypeVar
 
 from ...documents.cache import read_all
 from ...documents.document import Document
@@ -17,14 +16,13 @@ from ...review.desk.files import File, Files, digest_of
 from ...review.desk.spelling import Speller
 from ...review.images import Size, has_pages, page_sizes
 
-T = TypeVar("T")
 DRAWN_AT_ONCE = 2
 
 
 class Copy:
     """One version of a document. If its file is no longer that version, only its text is left."""
 
-    def __init__(self, shelf: "Shelf", file: File | None, digest: str | None, text: str):
+    def __init__(self, shelf: Shelf, file: File | None, digest: str | None, text: str):
         self.shelf, self.file, self.digest, self.text = shelf, file, digest, text
 
     @cached_property
@@ -68,7 +66,7 @@ class Shelf:
         self._recent = lru_cache(maxsize=8)(Copy)
         self._image = lru_cache(maxsize=64)(Copy.image)
 
-    def draw(self, function: Callable[..., T], *args: object) -> T:
+    def draw[T](self, function: Callable[..., T], *args: object) -> T:
         with self._hands:
             return self.sandbox.run(function, *args)
 

@@ -76,7 +76,7 @@ class Trainer:
         number = (self.db.setting("outcome") or {"number": 0})["number"] + 1
         try:
             outcome = {"result": "stopped"} if child.stdin.closed else self._conclude(number)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             outcome = {"result": "failed", "error": f"See {self.folder / LOG}."}
         try:
             self.db.set(outcome=outcome | {"number": number, "approved": approved})

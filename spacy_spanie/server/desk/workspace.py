@@ -187,7 +187,9 @@ def _claim(project: Path) -> sqlite3.Connection:
     """A lock that ends with this process, on any system."""
     (project / STORE).parent.mkdir(parents=True, exist_ok=True)
     try:
-        lock = sqlite3.connect((project / STORE).with_name("lock"), 0, check_same_thread=False)
+        lock = sqlite3.connect(
+            (project / STORE).with_name("lock"), timeout=0, check_same_thread=False
+        )
         lock.execute("BEGIN EXCLUSIVE")
     except sqlite3.OperationalError as error:
         cause = "Another desk has it open" if error.sqlite_errorname == "SQLITE_BUSY" else error
