@@ -97,4 +97,7 @@ def main() -> None:
         typer.echo(f"Error: {error}", err=True)
         sys.exit(2)
     finally:
-        gc.freeze()  # Python would collect several times more on its way out
+        # Python would collect several times more on its way out. Triton, which a CUDA build of
+        # PyTorch loads for training, reports whatever is not collected as a leak.
+        if "triton" not in sys.modules:
+            gc.freeze()

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple, Self
@@ -66,6 +67,25 @@ class Prose(NamedTuple):
         return (2 * common > np.minimum(ends - starts, stops - firsts)).any(axis=0)
 
 
+class Truth(NamedTuple):
+    """What is known of all training sentences. Each is (n_sentences, n_fields)."""
+
+    holds: Bools  # an answer
+    is_exact: Bools
+    is_known: Bools
+
+    @classmethod
+    def of(cls, prose: list[Prose], docs: list[Doc], keys: list[str]) -> Self:
+        def table(test: Callable, spans_of: Callable) -> Bools:
+            pairs = zip(prose, docs, strict=True)
+            return np.hstack(
+                [[test(own, spans_of(doc, [k])) for k in keys] for own, doc in pairs]
+            ).T
+
+        holds = table(Prose.hold, mentions)
+        return cls(holds, table(Prose.are, mentions), holds | ~table(Prose.hold, unsure_mentions))
+
+
 @registry.misc("spacy_spanie.ClauseFinder.v1")
 class ClauseFinder:
     """Logistic regression for each such field, on a sentence's stems and pairs of stems.
@@ -73,7 +93,8 @@ class ClauseFinder:
     A training text is judged by the folds that have not seen it.
     """
 
-    def __init__(self, min_share: float = 0.5, min_chars: int = 40):
+    def __init__(self, enabled: bool = True, min_share: float = 0.5, min_chars: int = 40):
+        self.enabled = enabled
         self.min_share = min_share
         self.min_chars = min_chars
         self.keys: list[str] = []  # of the fields that it answers
@@ -84,43 +105,39 @@ class ClauseFinder:
         self._left_out: dict[int, Floats] = {}
 
     def fit(self, docs: list[Doc], schema: Schema) -> None:
-        texts = {text: doc for doc in docs if (text := text_of(doc)).strip()}
+        texts = {text: doc for doc in docs if self.enabled and (text := text_of(doc)).strip()}
         docs, prose = list(texts.values()), list(map(Prose.of, texts))
-        self.keys, self._left_out = [], {}
         quoted = (field.key for field in schema.fields if field.type == "text")
-        if not (keys := [key for key in quoted if self._is_clause(key, docs, prose)]):
+        self.keys, self._left_out = [key for key in quoted if self._is_clause(key, docs, prose)], {}
+        if not self.keys:
             return
         features = vstack(list(map(_features, prose)), "csr")
         owners = np.repeat(np.arange(len(docs)), [len(own.bounds) for own in prose])
-        answers = [[mentions(doc, [key]) for key in keys] for doc in docs]
-        pairs = list(zip(prose, answers, strict=True))
-        labels = np.hstack([list(map(own.hold, by_field)) for own, by_field in pairs]).T
-        is_known = ~np.hstack([_unsure(*pair, keys) for pair in zip(prose, docs, strict=True)]).T
-        is_known |= labels
-
-        def learn(rows: Bools) -> Floats:
-            learned = _weights(features[rows], labels[rows], is_known[rows])
-            n_answers = labels[rows].sum(axis=0)
-            for key, own, share in zip(
-                keys, learned, n_answers / (n_answers + EARLIER_ANSWERS), strict=True
-            ):
-                if key in self.earlier:
-                    own[:] = share * own + (1 - share) * self.earlier[key]
-            return learned
-
-        logits = np.zeros(labels.shape, np.float32)
+        truth = Truth.of(prose, docs, self.keys)
+        logits = np.zeros(truth.holds.shape, np.float32)
         for is_out in (owners % N_FOLDS == number for number in range(N_FOLDS)):
-            logits[is_out] = features[is_out] @ learn(~is_out).T
-        self.keys, self.weights = keys, csr_array(learn(owners >= 0).T)
-        self._left_out = {crc32(t.encode()): logits[owners == i] for i, t in enumerate(texts)}
-        evidence = np.vstack(list(map(_evidence, prose, self._left_out.values(), strict=True)))
-        are_right = np.hstack([list(map(own.are, by_field)) for own, by_field in pairs]).T
-        is_near = is_known & (logits > LEAST_LOGIT)
-        self.line = _line(evidence[is_near], labels[is_near])
+            logits[is_out] = features[is_out] @ self._learn(features, truth, ~is_out).T
+        self.weights = csr_array(self._learn(features, truth, owners >= 0).T)
+        by_text = [logits[owners == i] for i in range(len(docs))]
+        self._left_out = {crc32(t.encode()): own for t, own in zip(texts, by_text, strict=True)}
+        self._calibrate(prose, by_text, truth)
+
+    def _learn(self, features: csr_array, truth: Truth, rows: Bools) -> Floats:
+        """(n_fields, n_features), from these rows and from the earlier model."""
+        weights = _weights(features[rows], truth.holds[rows], truth.is_known[rows])
+        for key, own, count in zip(self.keys, weights, truth.holds[rows].sum(axis=0), strict=True):
+            if key in self.earlier:
+                share = count / (count + EARLIER_ANSWERS)
+                own[:] = share * own + (1 - share) * self.earlier[key]
+        return weights
+
+    def _calibrate(self, prose: list[Prose], logits: list[Floats], truth: Truth) -> None:
+        evidence = np.vstack(list(map(_evidence, prose, logits, strict=True)))
+        is_near = truth.is_known & (np.vstack(logits) > LEAST_LOGIT)
+        self.line = _line(evidence[is_near], truth.holds[is_near])
         is_ended = np.concatenate([own.is_ended for own in prose])
-        self.shares = np.array(
-            [(are_right[r].sum() + 1) / (labels[r].sum() + 2) for r in (~is_ended, is_ended)]
-        ).clip(max=0.99)
+        counts = [(truth.is_exact[r].sum(), truth.holds[r].sum()) for r in (~is_ended, is_ended)]
+        self.shares = np.array([(exact + 1) / (held + 2) for exact, held in counts]).clip(max=0.99)
 
     def _is_clause(self, key: str, docs: list[Doc], prose: list[Prose]) -> bool:
         n_answers = n_sentences = 0
@@ -154,10 +171,6 @@ class ClauseFinder:
         self.keys = list(saved["keys"])
         self.line, self.shares = np.array(saved["line"]), np.array(saved["shares"])
         self.weights = csr_array(load_npz(io.BytesIO(saved["weights"])))
-
-
-def _unsure(prose: Prose, doc: Doc, keys: list[str]) -> list[Bools]:
-    return [prose.hold(unsure_mentions(doc, [key])) for key in keys]
 
 
 @lru_cache(maxsize=2**15)

@@ -59,7 +59,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         *,
         screen: Screen,
         decoder: Decoder,
-        clauses: ClauseFinder | None,
+        clauses: ClauseFinder,
         passage_words: int,
         by_sentence: bool,
         adversarial: float,
@@ -77,7 +77,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self.cfg: dict[str, Any] = {"schema": None, "folds": {}}
         self.screen = screen
         self.decoder = decoder
-        self.clauses = clauses or ClauseFinder(min_share=1)
+        self.clauses = clauses
         self.passage_words = passage_words  # the most that the model holds at once
         self.by_sentence = by_sentence
         self.adversarial = adversarial
@@ -92,7 +92,7 @@ class SpanieNer(FieldPipe, TrainablePipe):
         self._forget_finish()
         if passage_words < 1:
             raise SpanieError("`passage_words` must be at least 1.")
-        if clauses and not isinstance(decoder, ValueDecoder):
+        if clauses.enabled and not isinstance(decoder, ValueDecoder):
             raise SpanieError("`clauses` needs the ValueDecoder.")
         if (adversarial or by_sentence) and not self._is_inline():
             raise SpanieError("`adversarial` and `by_sentence` need the inline StridedEncoder.")
@@ -133,6 +133,10 @@ class SpanieNer(FieldPipe, TrainablePipe):
 
     def reads(self, text: str) -> Ints | None:
         return self.screen.keep(text)
+
+    @property
+    def unscreened(self) -> list[str]:
+        return self.clauses.keys
 
     def boundaries(self, doc: Doc) -> Floats:
         """The raw chance that a span starts or ends at each token, (n_tokens, n_fields, 2)."""

@@ -9,6 +9,7 @@ from thinc.api import Config, Model
 
 from ..model import borrowed, context, features, heads, listener, spelling, value_heads  # noqa: F401
 from . import field_screen, rule, scorer, vote  # noqa: F401
+from .clauses import ClauseFinder
 from .component import SpanieNer
 from .decoders import decoder_named
 from .screen import configure_screen
@@ -51,7 +52,7 @@ def make_spanie_ner(
         name,
         screen=screen or configure_screen(enabled=False),
         decoder=decoder_named(decoder, weighed_floor) if isinstance(decoder, str) else decoder,
-        clauses=clauses,
+        clauses=clauses or ClauseFinder(enabled=False),
         passage_words=passage_words,
         by_sentence=by_sentence,
         adversarial=adversarial,

@@ -53,6 +53,11 @@ class FieldPipe:
         """The character ranges (n, 2) that the pipe looks at, or None for all."""
         return None
 
+    @property
+    def unscreened(self) -> list[str]:
+        """The keys of the fields that are sought in all of the text even so."""
+        return []
+
     def fingerprint(self) -> bytes:
         """Bytes that change whenever the pipe learns something."""
         return b""

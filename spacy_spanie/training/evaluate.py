@@ -154,5 +154,6 @@ class Evaluation(Scoring):
         return [
             mention
             for mention in gold
-            if len(range(*kept.rows(*mention[:2]))) < len(range(*whole.rows(*mention[:2])))
+            if mention.key not in self.extractor.pipe.unscreened
+            and len(range(*kept.rows(*mention[:2]))) < len(range(*whole.rows(*mention[:2])))
         ]
