@@ -46,6 +46,7 @@ class Extractor:
     def stream(self, sources: Iterable[Source], *, ordered: bool = True) -> Stream:
         """Each source with its record and its text, a document to a core."""
         n_threads = self.pipe.count_threads()
+        n_threads += n_threads > 1  # one is mostly waiting for its file's reader
         results = in_threads(self.try_source, sources, n_threads, ordered=ordered, abandon=True)
         try:
             for source, result in results:
