@@ -160,10 +160,15 @@ def test_words_are_selected_on_pages_scans_and_text(desk, page):
     press(page, "Control+z")
     shows(page, "customer", "North Wind and Sons")
     cell(page, "phone").click()
+    held = []  # the second click comes before the first is saved
+    page.route("**/reading", lambda route: held.append(route), times=1)
     page.mouse.click(*at("03-1234"))
     page.keyboard.down("Shift")
     page.mouse.click(*at("03-8765"))
     page.keyboard.up("Shift")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
     shows(page, "phone", "0312345678", "0387654321")
     press(page, "ArrowUp", "Alt+r")
     shows(page, "phone", "0387654321")

@@ -126,17 +126,19 @@ export class CellEditor {
    * @param {number[][]} ranges Selected words. They replace the value that has the focus.
    * @param {boolean} adds Unless they are to be another value.
    */
-  takeWords(ranges, adds) {
+  async takeWords(ranges, adds) {
     if (adds) this.add();
     else this.focus();
     const [index, put] = [this.#index, this.#putter()];
-    return this.#save(async () => {
+    await this.#save(async () => {
       const reading = await this.host.read(this.field.key, { ranges });
       const items = this.#settle(reading);
-      if (items) return put(items);
+      // An earlier selection may have been saved only by now.
+      if (items) return adds && this.field.many ? [...this.cell.items, ...items] : put(items);
       (this.lines[index] ?? this.lines[0]).input.value = reading.text;
       return null;
     });
+    if (adds && this.element.contains(document.activeElement) && !this.isDirty) this.focus(-1);
   }
 
   /** @param {Item} item */
