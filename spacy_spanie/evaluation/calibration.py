@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, logit
 
 from .metrics import ratio
@@ -18,6 +17,8 @@ THRESHOLDS = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95)
 
 def fit_platt(outcomes: Outcomes, prior: Sequence[float] = (1, 0), firmness: Any = 1) -> Line:
     """The slope and intercept on the logit. Few outcomes leave them near the `prior`."""
+    from scipy.optimize import minimize
+
     scores, right = np.array(outcomes, dtype=float).reshape(-1, 2).T
     logits = logit(scores.clip(5e-5, 1 - 5e-5))  # a record rounds them
 

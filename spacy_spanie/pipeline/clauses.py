@@ -10,7 +10,6 @@ from zlib import crc32
 
 import numpy as np
 import srsly
-from scipy.optimize import minimize
 from scipy.sparse import csr_array, diags_array, eye_array, hstack, load_npz, save_npz, vstack
 from scipy.special import expit
 from spacy.tokens import Doc
@@ -222,6 +221,7 @@ def _evidence(prose: Prose, logits: Floats) -> Floats:
 
 def _line(evidence: Floats, labels: Bools) -> np.ndarray:
     """Logistic regression, which few answers leave near the usual weights."""
+    from scipy.optimize import minimize
 
     def cost(line: np.ndarray) -> tuple[float, np.ndarray]:
         z, offset = evidence @ line, line - USUAL_LINE
