@@ -2,7 +2,7 @@ PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: install demo test
+.PHONY: install demo test lint pytest
 
 install: .venv/serve.installed
 
@@ -17,11 +17,17 @@ demo: install
 	@echo "    $(BIN)/spanie review demo/desk --documents demo/notices --model training/demo/model-best"
 
 test: .venv/dev.installed node_modules/.installed
+	$(MAKE) --jobs 2 --no-print-directory lint pytest
+
+lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	npm run --silent check
-	$(BIN)/pytest -q
+
+# Threads that spin while they wait would fight the linters for the cores.
+pytest:
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -q
 
 .venv/%.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -190,7 +190,7 @@ def test_documents_that_finish_behind_a_slow_one_are_kept(extractor, docs, monke
 
 
 STUCK = """
-import sys, time
+import signal, sys, time
 from spacy_spanie import Extractor
 from spacy_spanie.cli.app import main
 
@@ -204,6 +204,7 @@ def stuck(self, name, document):
     return record(self, name, document)
 
 Extractor.record = stuck
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
 main()
 """
 

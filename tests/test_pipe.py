@@ -91,10 +91,11 @@ def test_pytorch_agrees_with_onnx_from_any_thread(nlp, model):
 
 def test_n_process_after_torch_has_started_threads(model):
     script = (
-        "import spacy, sys, torch\n"
+        "import multiprocessing, spacy, sys, torch\n"
         "torch.randn(600, 600) @ torch.randn(600, 600)\n"
         "nlp = spacy.load(sys.argv[1]); texts = sys.argv[2:]\n"
-        "for nlp.get_pipe('spanie_ner').use_onnx in (True, False):\n"
+        "for nlp.get_pipe('spanie_ner').use_onnx, method in ((True, None), (False, 'fork')):\n"
+        "    multiprocessing.set_start_method(method, force=True)\n"
         "    def read(docs): return [[s.text for s in d.spans['period']] for d in docs]\n"
         "    assert read(map(nlp, texts)) == read(nlp.pipe(texts, n_process=2, batch_size=2))\n"
     )

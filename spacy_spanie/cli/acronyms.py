@@ -23,12 +23,13 @@ def glossary(
     from ..acronyms.glossary import Definition, definitions, require_fields
     from ..annotations import Mention
     from ..extraction.batch import Batch, run_batch
-    from ..extraction.extractor import Extractor
+    from ..extraction.forked import extractor_for
     from ..records.columns import name_cells
     from ..records.record import Record
     from ..records.writers import to_json_line, write_rows
 
-    batch, extractor = Batch(paths, output, [".csv"]), Extractor(model, gpu_id=gpu_id)
+    batch = Batch(paths, output, [".csv"])
+    extractor = extractor_for(model, gpu_id, batch.count)
     require_fields(extractor.schema.keys, "short", "long")
     failures = 0
 

@@ -39,6 +39,7 @@ def extract(
     from ..extraction.batch import Batch, write_batch
     from ..extraction.cluster import ClusterExtractor
     from ..extraction.extractor import Extractor
+    from ..extraction.forked import extractor_for
     from ..records.picking import narrowed, pick_fields
     from ..records.record import Record
     from ..records.writers import to_json_line
@@ -51,7 +52,7 @@ def extract(
     if ray:
         extractor: Extractor = ClusterExtractor(model, ray, use_gpus=gpu_id >= 0)
     else:
-        extractor = Extractor(model, gpu_id=gpu_id)
+        extractor = extractor_for(model, gpu_id, batch.count)
     schema = pick_fields(extractor.schema, fields) if fields else extractor.schema
     shares_terminal = sys.stdout.isatty() and (table or not output)
     progress = Progress(
@@ -101,11 +102,12 @@ def prelabel(
     from ..corpus.formats.prelabel import write_prelabels
     from ..errors import SpanieError
     from ..extraction.batch import Batch, run_batch
-    from ..extraction.extractor import Extractor
+    from ..extraction.forked import extractor_for
 
     if output.exists():
         raise SpanieError(f"{output} exists, and may hold labels. Write to a new file.")
-    batch, extractor = Batch(paths, output, None), Extractor(model, gpu_id=gpu_id)
+    batch = Batch(paths, output, None)
+    extractor = extractor_for(model, gpu_id, batch.count)
     with (
         stopping_at_once(extractor, output),
         run_batch(extractor, batch, lambda _: None, keep_texts=True) as (draft, results),
