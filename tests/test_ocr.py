@@ -98,7 +98,7 @@ def test_wide_characters_are_squeezed_and_a_narrow_line_is_read_again(monkeypatc
     squeezes, read = [], ocr._read
     monkeypatch.setattr(ocr, "_read", lambda s, by=1: squeezes.append(by) or read(s, by))
     assert read_content("a.png", saved(image)).text.splitlines() == lines
-    assert sorted(by < 1 for by in squeezes[8:]) == [False, True, True, True, True]
+    assert sorted(by < 1 for by in squeezes[2 * ocr.N_PROBES :]) == [False, True, True, True, True]
 
 
 def test_a_photo_is_read_and_drawn_as_its_exif_turns_it():

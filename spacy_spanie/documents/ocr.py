@@ -23,13 +23,14 @@ from .lines import Line, usual_height
 from .order import in_ruled_order
 
 DETECTOR, RECOGNISER = "PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"
-DETECTED_PIXELS = 1_100_000  # lines are found on a smaller copy of the page
+DETECTED_PIXELS = 750_000  # lines are found on a smaller copy of the page
 MIN_DETECTED_HEIGHT = 12  # of a line in that copy; smaller print is looked at again
 STRIP_HEIGHT = 48  # the recogniser's
 MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
 # Full-width characters are squeezed to this pitch, since time goes with a strip's width. At 22, the
 # recogniser begins to merge half-width digits that repeat.
 PITCH, MIN_SQUEEZE = 26, 0.7
+N_PROBES = 3  # of the longest lines, whose starts tell which way up the page is
 MIN_CONFIDENCE = 0.5  # a line below it is a smudge or a picture
 MARGIN = 0.15  # of a line's height, which the detector adds above and below
 MIN_RULE = 6  # of its height: a shorter stroke is no table's
@@ -111,6 +112,8 @@ def _session(name: str) -> Any:
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # hardly two inputs have one shape
     options.log_severity_level = 3
+    # The detector has weights so small that Intel's CPUs take a slow path for them.
+    options.add_session_config_entry("session.set_denormal_as_zero", "1")
     path = Path(rapidocr.__file__).with_name("models") / name
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
@@ -164,7 +167,8 @@ def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> tuple[np.ndarray, 
     if heights[heights > 2 * widths].sum() > widths[widths > 2 * heights].sum():
         quads, widths = np.roll(quads, -1, axis=1), heights
     strips = [
-        _strip(pixels, quad)[:, : 6 * STRIP_HEIGHT] for quad in quads[np.argsort(-widths)[:5]]
+        _strip(pixels, quad)[:, : 6 * STRIP_HEIGHT]
+        for quad in quads[np.argsort(-widths)[:N_PROBES]]
     ]
     upright, inverted = ([_read(strip[::way, ::way]) for strip in strips] for way in (1, -1))
     if sum(map(_weight, inverted)) > sum(map(_weight, upright)):
@@ -215,7 +219,7 @@ def _read_squeezed(strip: np.ndarray, pitch: float) -> Reading:
 def _read(strip: np.ndarray, squeeze: float = 1.0) -> Reading:
     """Greedy CTC decoding, which keeps each character's runners-up."""
     squeezed = cv2.resize(strip, None, fx=squeeze, fy=1, interpolation=cv2.INTER_AREA)
-    padded = np.pad(squeezed, ((0, 0), (0, STRIP_HEIGHT), (0, 0)), constant_values=127)
+    padded = np.pad(squeezed, ((0, 0), (0, STRIP_HEIGHT // 2), (0, 0)), constant_values=127)
     frames = _run(RECOGNISER, padded)[0]
     frames[:, _underrated()] *= 10
     best = frames.argmax(axis=1)
