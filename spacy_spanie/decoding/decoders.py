@@ -27,7 +27,7 @@ Scores = Mapping[str, Floats]
 Found = dict[Piece, float]
 
 SURELY_OUTSIDE = np.log(0.98)
-MAX_CELLS = 2**20  # words times fields that are decoded at once
+MAX_CELLS = 2**19  # words times fields that are decoded at once
 FIELD_AXES = {"tags": 1, "pointer": 1, "boundaries": 1, "no_answer": 0}
 
 

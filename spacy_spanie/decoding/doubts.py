@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from .decoders import Found, Scores, require
+from .masses import total_mass
 from .tags import OUTSIDE, Piece
 
 NOTEWORTHY = 0.1  # the least probability of a runner-up's words
@@ -24,10 +24,9 @@ def find_doubts(scores: Scores, found: Found) -> Doubts:
         inside[field, start:stop], is_blank[field] = 0, False
     missed = inside.max(axis=1)
     if "pointer" in scores:
-        slots = np.concatenate(
-            [scores["no_answer"][None, is_blank], scores["pointer"][:, is_blank]]
-        )
-        missed[is_blank] = np.maximum(missed[is_blank], 1 - softmax(slots, axis=0)[0].mean(axis=1))
+        odds = total_mass(scores["pointer"]) / np.exp(scores["no_answer"], dtype=float)
+        pointed = (odds / (1 + odds)).mean(axis=1)
+        missed[is_blank] = np.maximum(missed, pointed)[is_blank]
     fields, edges = np.nonzero(np.diff(inside >= NOTEWORTHY, prepend=False, append=False))
     runs = zip(edges[::2].tolist(), edges[1::2].tolist(), fields[::2].tolist(), strict=True)
     runners_up = {Piece(a, b, field): float(inside[field, a:b].mean()) for a, b, field in runs}

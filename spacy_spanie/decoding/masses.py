@@ -10,6 +10,7 @@ from ..excerpt import Floats, Ints
 SKIP_COST = 100.0  # of a span that runs over skipped text
 NEGLIGIBLE = 1e-4  # of the mass that a place competes with
 NEXT_ENDS = 12  # likely ends that are tried after each likely start
+SUMMED_AT_ONCE = 2**14  # words
 
 
 class Heap(NamedTuple):
@@ -49,6 +50,12 @@ class Masses:
         first, nth = np.nonzero(following < len(lasts))
         rows = np.stack([firsts[first], lasts[following[first, nth]] + 1], axis=1)
         return rows[self.of(rows) > least], total
+
+
+def total_mass(scores: Floats) -> np.ndarray:
+    """The sum of the exponentials over all words, without a copy of a long text's scores."""
+    parts = np.array_split(scores, 1 + len(scores) // SUMMED_AT_ONCE)
+    return np.sum([np.exp(part, dtype=float).sum(axis=0) for part in parts], axis=0)
 
 
 def heap_up(rows: Ints, masses: np.ndarray, value_of: Callable[[int], Hashable]) -> list[Heap]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..annotations import Option, Weighed
 from ..decoding.decoders import Scores, require
-from ..decoding.masses import Heap, Masses, Weights, heap_up, weigh_many, weigh_one
+from ..decoding.masses import Heap, Masses, Weights, heap_up, total_mass, weigh_many, weigh_one
 from ..evaluation.calibration import Line, calibrate
 from ..excerpt import Excerpt
 from ..schema import Field, Schema
@@ -32,7 +32,7 @@ def weigh_places(scores: Scores, view: View, index: int, spellings: Spellings) -
         rows, values = view.candidates(field, excerpt)
         total = float((each := masses.of(rows)).sum())
     heaps = [heap for heap in heap_up(rows, each, values.__getitem__) if heap.value != ""]
-    return (weigh_many if field.many else weigh_one)(heaps, total)
+    return _weigh(field, heaps, total)
 
 
 def weigh_clauses(clauses: Clauses, view: View, field: Field) -> Weights:
@@ -42,18 +42,26 @@ def weigh_clauses(clauses: Clauses, view: View, field: Field) -> Weights:
     texts = [unwrap(view.text[start:end]) for start, end in clauses.ranges[likely].tolist()]
     rows, _ = view.whole.locate(clauses.ranges[likely])
     heaps = heap_up(rows, odds[likely], texts.__getitem__)
-    return (weigh_many if field.many else weigh_one)(heaps, float(odds.sum()))
+    return _weigh(field, heaps, float(odds.sum()))
 
 
 def weigh_choices(scores: Scores, schema: Schema, index: int) -> Weights:
     """The members' mean probabilities."""
     field, edges = schema.fields[index], np.cumsum([0, *(len(f.choices) for f in schema.fields)])
-    every = np.exp(scores["choices"], dtype=float).sum(axis=0).reshape(-1, edges[-1])
-    masses = every[:, edges[index] : edges[index + 1]]
-    totals = masses.sum(axis=1, keepdims=True)
-    chances = (masses / (1 + (masses if field.many else totals))).mean(axis=0)
-    ranked = [(field.choices[i], float(chances[i])) for i in np.argsort(-chances).tolist()]
-    return Weights([(Heap(c, p, []), p) for c, p in ranked], float(np.mean(1 / (1 + totals))))
+    by_member = total_mass(scores["choices"]).reshape(-1, edges[-1])
+    chances, absent = dict.fromkeys(field.choices, 0.0), 0.0
+    for masses in by_member[:, edges[index] : edges[index + 1]].tolist():
+        heaps = [Heap(*pair, []) for pair in zip(field.choices, masses, strict=True)]
+        weights = _weigh(field, heaps, sum(masses))
+        absent += weights.absent / len(by_member)
+        for heap, chance in weights.values:
+            chances[str(heap.value)] += chance / len(by_member)
+    ranked = sorted(chances.items(), key=lambda pair: -pair[1])
+    return Weights([(Heap(choice, p, []), p) for choice, p in ranked], absent)
+
+
+def _weigh(field: Field, heaps: list[Heap], total: float) -> Weights:
+    return (weigh_many if field.many else weigh_one)(heaps, total)
 
 
 def _one_spelling_each(texts: list[str], masses: np.ndarray) -> list[str]:
