@@ -41,16 +41,16 @@ def decide(
             result.weighed.update(_tagged(view, scores, found, cfg["value_calibration"]))
     settings = decoder if isinstance(decoder, ValueDecoder) else ValueDecoder()
     for index, field in enumerate(fields):
-        excerpt = view.excerpt
+        excerpt, lines = view.excerpt, cfg["value_calibration"].get(field.key, {})
         if view.clauses and field.key in view.clause_keys:
             weights, excerpt = weigh_clauses(view.clauses, view, field), view.whole
+            lines = lines | {"value": None}  # the finder has calibrated them, on more documents
         elif field.choices:
             weights = weigh_choices(scores, view.schema, index)
         elif settings is decoder:
             weights = weigh_places(scores, view, index, spellings.get(field.key, Spellings()))
         else:
             continue
-        lines = cfg["value_calibration"].get(field.key, {})
         result.weighed[field.key], spans = choose(weights, field, excerpt, settings, lines)
         result.spans.update((Piece(*excerpt.in_tokens(a, b), index), p) for a, b, p in spans)
     return result
