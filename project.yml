@@ -18,7 +18,7 @@ vars:
   sdu_url: https://codeload.github.com/amirveyseh/AAAI-21-SDU-shared-task-1-AI/zip/9e810512b98e1cf034e757d92136c7e64f840d0f
   sdu_sha256: 9a991c5314e81ad9c57a9ed7078ab9b040622bb1a7be1bc408d2b6dceebc642c
   sdu_config: spacy_spanie/recipes/acronyms.cfg
-  peer_seconds: 400  # for each peer in `benchmark`: what `fit` takes
+  peer_seconds: 400  # for each peer in `benchmark`: more than `fit` takes
   gpu_id: -1
   seed: 0
 

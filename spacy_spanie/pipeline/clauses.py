@@ -204,7 +204,7 @@ def _weights(features: csr_array, labels: Bools, is_known: Bools) -> Floats:
     weights = np.zeros((labels.shape[1], len(counts)), np.float32)
     for own, truth, rows in zip(weights, labels.T, is_known.T, strict=True):
         known = features if rows.all() else features[rows]
-        if len(used) and (model := linear_classifier(known, truth[rows], PENALTY)):
+        if len(used) and (model := linear_classifier(known, truth[rows], PENALTY, 1e-5)):
             own[used] = model.coef_[0] * rarity
             own[-1] += model.intercept_[0]
         else:

@@ -20,7 +20,7 @@ NEIGHBOURS = (0, -1, 1)  # a segment is judged by itself, the one before and the
 TRAINING_NOISE = (-1.2, 1.5)  # the mean and spread of what training adds to the logits
 LIKELY_ANSWER = 0.9
 _SEGMENT_END = re.compile(r"[。.]|.[\r\n]")
-_classifier = partial(linear_classifier, alpha=1 / 3)
+_classifier = partial(linear_classifier, alpha=1 / 3, tol=1e-4)
 
 
 @registry.misc("spacy_spanie.Screen.v1")

@@ -17,13 +17,13 @@ from ..text import squeeze
 HASH_BITS = 18  # of a new screen; a saved one has its own
 
 
-def linear_classifier(features: csr_array, labels: Bools, alpha: float) -> Any:
+def linear_classifier(features: csr_array, labels: Bools, alpha: float, tol: float) -> Any:
     """None unless there are labels of both kinds. `alpha` is the penalty on the weights."""
     from sklearn.linear_model import LogisticRegression
 
     if len(np.unique(labels)) < 2:
         return None
-    model = LogisticRegression(alpha=alpha, class_weight="balanced", solver="newton-cg", tol=1e-5)
+    model = LogisticRegression(alpha=alpha, class_weight="balanced", solver="newton-cg", tol=tol)
     return model.fit(features, labels)
 
 

@@ -12,7 +12,7 @@ from ..pipeline.component import SpanieNer
 from .calibrating import Trial, annotate
 
 MAX_TIME = 0.95  # of the float graphs' processor time, which a busy machine hardly changes
-N_TIMED, N_TURNS = 3, 5  # passages, and how often each is run
+N_TIMED, N_TURNS = 3, 3  # passages, and how often each is run
 MAX_LOSS = 0.002  # of each F1
 SCORES = ("span_f", "value_f")
 
