@@ -21,7 +21,7 @@ from .document import Document
 from .sandbox import Sandbox
 from .sources import Source
 
-READER_VERSION = 4  # goes up whenever a reader's result changes
+READER_VERSION = 5  # goes up whenever a reader's result changes
 
 
 def read_all(

@@ -12,6 +12,7 @@ from ..errors import SpanieError
 from . import limits
 from .document import Document
 from .forms import typed_lines
+from .glyphless import keep_glyphless_text
 from .images import SIGNATURES, frame, opened_image
 from .layout import NUMBER_MARGIN
 from .lines import Line
@@ -51,6 +52,7 @@ def read_pdf(data: bytes) -> Document:
 
 
 def _read_page(page: pypdfium2.PdfPage, sheet: Sheet, pages: Pages) -> None:
+    keep_glyphless_text(page)
     with closing(page.get_textpage()) as layer:
         limits.check(layer.count_chars(), limits.MAX_CHARACTERS, "characters")
         own = text_lines(layer, sheet)
