@@ -25,9 +25,9 @@ lint:
 	$(BIN)/mypy
 	npm run --silent check
 
-# Threads that spin while they wait would fight the linters for the cores.
+# Threads that spin while they wait would fight the other jobs for the cores.
 pytest:
-	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -q
+	OMP_WAIT_POLICY=PASSIVE $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 .venv/%.installed: pyproject.toml constraints.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
