@@ -27,9 +27,9 @@ DETECTED_PIXELS = 750_000  # lines are found on a smaller copy of the page
 MIN_DETECTED_HEIGHT = 12  # of a line in that copy; smaller print is looked at again
 STRIP_HEIGHT = 48  # the recogniser's
 MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
-# Full-width characters are squeezed to this pitch, since time goes with a strip's width. At 22, the
-# recogniser begins to merge half-width digits that repeat.
+# Full-width characters are squeezed to this pitch, since time goes with a strip's width.
 PITCH, MIN_SQUEEZE = 26, 0.7
+NARROW = 0.7  # of a page's pitch: digits that are closer are half-width
 N_PROBES = 3  # of the longest lines, whose starts tell which way up the page is
 MIN_CONFIDENCE = 0.5  # a line below it is a smudge or a picture
 MARGIN = 0.15  # of a line's height, which the detector adds above and below
@@ -208,10 +208,15 @@ def _strip(pixels: np.ndarray, quad: np.ndarray) -> np.ndarray:
 
 
 def _read_squeezed(strip: np.ndarray, pitch: float) -> Reading:
-    """A line that turns out to be of narrower characters than its page's is read again as it is."""
+    """A line is read again as it is if its characters, or any digits, are narrower than its page's.
+
+    Squeezed, a run of half-width digits now and then loses or gains one.
+    """
     if pitch > PITCH:
         reading = _read(strip, squeeze := max(PITCH / pitch, MIN_SQUEEZE))
-        if _pitch(reading, strip) * squeeze > PITCH / 2:
+        pairs = [match.start() for match in re.finditer(r"\d(?=\d)", reading.text)]
+        is_crowded = np.diff(reading.middles)[pairs] * strip.shape[1] < NARROW * pitch
+        if _pitch(reading, strip) * squeeze > PITCH / 2 and not is_crowded.any():
             return reading
     return _read(strip)
 
