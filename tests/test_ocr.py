@@ -98,7 +98,27 @@ def test_wide_characters_are_squeezed_and_a_narrow_line_is_read_again(monkeypatc
     squeezes, read = [], ocr._read
     monkeypatch.setattr(ocr, "_read", lambda s, by=1: squeezes.append(by) or read(s, by))
     assert read_content("a.png", saved(image)).text.splitlines() == lines
-    assert sorted(by < 1 for by in squeezes[2 * ocr.N_PROBES :]) == [False, True, True, True, True]
+    assert sorted(by < 1 for by in squeezes[-5:]) == [False, True, True, True, True]
+
+
+@pytest.mark.parametrize(("squeezed", "n_reads"), [("額1000円", 2), ("額100円", 3)])
+def test_a_squeezed_number_stands_only_if_it_reads_the_same_at_full_width(
+    monkeypatch, squeezed, n_reads
+):
+    def reading(text):
+        steps = [16 if character.isascii() else 32 for character in text]
+        guesses = np.ones((len(text), 2, N_GUESSES), np.float32)
+        guesses[:, 0, 0] = list(map(ord, text))
+        return ocr.Reading(guesses, (np.cumsum(steps) - np.divide(steps, 2)) / 400)
+
+    def read(strip, squeeze=1):
+        reads.append(squeeze)
+        return reading((squeezed if squeeze < 1 else "額1000円") + "とする。以上。")
+
+    reads = []
+    monkeypatch.setattr(ocr, "_read", read)
+    assert ocr._read_squeezed(np.zeros((48, 400, 3)), 32).text.startswith("額1000円")
+    assert len(reads) == n_reads
 
 
 def test_a_photo_is_read_and_drawn_as_its_exif_turns_it():

@@ -35,11 +35,11 @@ def in_language(document: Document, lang: str | None) -> Document:
     script = get_global("likely_subtags").get(lang, "__").split("_")[1]
     characters, guesses = list(document.text), document.guesses.copy()
     for index in np.flatnonzero(guesses[:, 0, 0]).tolist():
-        if _is_written(characters[index], script):
+        if is_written(characters[index], script):
             continue
         codes, chances = guesses[index]
         for rank, character in enumerate(map(chr, codes.astype(int))):
-            if chances[rank] > POSSIBLE and character.strip() and _is_written(character, script):
+            if chances[rank] > POSSIBLE and character.strip() and is_written(character, script):
                 # It takes the probability of the foreign twins that came before it.
                 characters[index] = character
                 codes[0], chances[0] = ord(character), chances[: rank + 1].sum()
@@ -77,7 +77,7 @@ def _dictionary_words(text: str, guesses: np.ndarray) -> Iterator[tuple[int, str
         if re.fullmatch(f"({_KANJI}|{_KANA}){{2}}", text[index] + other):
             before, after = text[max(0, index - 6) : index], text[index + 1 : index + 7]
             ours, theirs = (count_words(before + x + after) for x in (text[index], other))
-            if theirs < ours and _is_written(other, "Jpan"):
+            if theirs < ours and is_written(other, "Jpan"):
                 yield index, other
 
 
@@ -89,7 +89,7 @@ def _dictionary() -> Any:
 
 
 @cache
-def _is_written(character: str, script: str) -> bool:
+def is_written(character: str, script: str) -> bool:
     name = unicodedata.name(character, "")
     if script == "Jpan":
         return not name.startswith("CJK") or bool(character.encode("cp932", "ignore"))

@@ -18,6 +18,7 @@ import rapidocr
 from PIL import Image
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
 
+from .alphabet import is_written
 from .document import N_GUESSES
 from .lines import Line, usual_height
 from .order import in_ruled_order
@@ -28,9 +29,11 @@ MIN_DETECTED_HEIGHT = 12  # of a line in that copy; smaller print is looked at a
 STRIP_HEIGHT = 48  # the recogniser's
 MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
 # Full-width characters are squeezed to this pitch, since time goes with a strip's width.
-PITCH, MIN_SQUEEZE = 26, 0.7
-NARROW = 0.7  # of a page's pitch: digits that are closer are half-width
+PITCH, MIN_SQUEEZE = 21, 0.62
+NARROW = 0.75  # of a page's pitch: digits that are closer are half-width
+RIVAL = 0.05  # the probability of a runner-up from which a squeezed letter is in doubt
 N_PROBES = 3  # of the longest lines, whose starts tell which way up the page is
+SURELY_UPRIGHT = 0.87  # their least confidence; upside down, it stays under 0.8
 MIN_CONFIDENCE = 0.5  # a line below it is a smudge or a picture
 MARGIN = 0.15  # of a line's height, which the detector adds above and below
 MIN_RULE = 6  # of its height: a shorter stroke is no table's
@@ -170,9 +173,11 @@ def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> tuple[np.ndarray, 
         _strip(pixels, quad)[:, : 6 * STRIP_HEIGHT]
         for quad in quads[np.argsort(-widths)[:N_PROBES]]
     ]
-    upright, inverted = ([_read(strip[::way, ::way]) for strip in strips] for way in (1, -1))
-    if sum(map(_weight, inverted)) > sum(map(_weight, upright)):
-        quads, upright = np.roll(quads, 2, axis=1), inverted
+    upright = list(map(_read, strips))
+    if len(strips) < N_PROBES or min(reading.confidence for reading in upright) < SURELY_UPRIGHT:
+        inverted = [_read(strip[::-1, ::-1]) for strip in strips]
+        if sum(map(_weight, inverted)) > sum(map(_weight, upright)):
+            quads, upright = np.roll(quads, 2, axis=1), inverted
     return quads, float(np.median(list(map(_pitch, upright, strips, strict=True))))
 
 
@@ -208,17 +213,38 @@ def _strip(pixels: np.ndarray, quad: np.ndarray) -> np.ndarray:
 
 
 def _read_squeezed(strip: np.ndarray, pitch: float) -> Reading:
-    """A line is read again as it is if its characters, or any digits, are narrower than its page's.
-
-    Squeezed, a run of half-width digits now and then loses or gains one.
-    """
+    """A line of narrow characters, or one that is in doubt, is read again as it is."""
     if pitch > PITCH:
-        reading = _read(strip, squeeze := max(PITCH / pitch, MIN_SQUEEZE))
-        pairs = [match.start() for match in re.finditer(r"\d(?=\d)", reading.text)]
-        is_crowded = np.diff(reading.middles)[pairs] * strip.shape[1] < NARROW * pitch
-        if _pitch(reading, strip) * squeeze > PITCH / 2 and not is_crowded.any():
+        reading = _read(strip, max(PITCH / pitch, MIN_SQUEEZE))
+        is_wide = _pitch(reading, strip) > pitch / 2
+        if is_wide and not _has_rival(reading) and _numbers_hold(reading, strip, pitch):
             return reading
     return _read(strip)
+
+
+def _has_rival(reading: Reading) -> bool:
+    """Whether a letter may be another. A Chinese twin is none: the language settles that."""
+    pairs = reading.guesses[reading.guesses[:, 1, 1] > RIVAL, 0, :2].astype(int).tolist()
+    spelt = ("".join(map(chr, pair)) for pair in pairs)
+    return any(
+        s.isalpha() and not s.isascii() and all(is_written(c, "Jpan") for c in s) for s in spelt
+    )
+
+
+def _numbers_hold(reading: Reading, strip: np.ndarray, pitch: float) -> bool:
+    """Whether half-width numbers read the same unsqueezed. Some lose or gain a digit."""
+    text, middles = reading.text, reading.middles * strip.shape[1]
+    edges = np.array([0, *middles, strip.shape[1]])
+    for start, stop in (match.span() for match in re.finditer(r"\d[\d,.-]*\d", text)):
+        if middles[stop - 1] - middles[start] < NARROW * pitch * (stop - 1 - start):
+            left, right = (
+                edges[start] - pitch / 2,
+                edges[stop + 1] + pitch / 2,
+            )  # with its neighbours
+            again = _read(strip[:, max(0, round(left)) : round(right)]).text
+            if re.findall(r"\d", again) != re.findall(r"\d", text[max(0, start - 1) : stop + 1]):
+                return False
+    return True
 
 
 def _read(strip: np.ndarray, squeeze: float = 1.0) -> Reading:
