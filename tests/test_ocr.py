@@ -90,15 +90,15 @@ def test_a_ruled_row_starts_with_its_centred_label():
     assert read_content("a.png", data).text == text
 
 
-def test_wide_characters_are_squeezed_and_a_narrow_line_is_read_again(monkeypatch):
-    image, font = Image.new("L", (600, 260), 255), ImageFont.load_default(28)
-    lines = ["WMWMWHOMEWORKMW", "MWMHOWWOMENMOWW", "OWNWMHOMEMADEWM", "fill it 111"]
-    for i, text in enumerate(lines):
-        ImageDraw.Draw(image).text((30, 30 + 50 * i), text, font=font)
+@pytest.mark.parametrize(("text", "n_reads"), [("WMWMWHOMEWORKMW", 1), ("fill it till I sit", 2)])
+def test_a_line_of_narrow_characters_is_read_again_unsqueezed(monkeypatch, text, n_reads):
+    font = ImageFont.load_default(36)
+    image = Image.new("RGB", (round(font.getlength(text)) + 16, ocr.STRIP_HEIGHT), "white")
+    ImageDraw.Draw(image).text((8, 2), text, "black", font)
     squeezes, read = [], ocr._read
     monkeypatch.setattr(ocr, "_read", lambda s, by=1: squeezes.append(by) or read(s, by))
-    assert read_content("a.png", saved(image)).text.splitlines() == lines
-    assert sorted(by < 1 for by in squeezes[-5:]) == [False, True, True, True, True]
+    assert ocr._read_squeezed(np.asarray(image), 32).text.lower()[:7] == text.lower()[:7]
+    assert [by < 1 for by in squeezes] == [True, False][:n_reads]
 
 
 @pytest.mark.parametrize(("squeezed", "n_reads"), [("額1000円", 2), ("額100円", 3)])

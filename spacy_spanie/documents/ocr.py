@@ -18,6 +18,7 @@ import rapidocr
 from PIL import Image
 from rapidocr.ch_ppocr_det.utils import DBPostProcess
 
+from ..text import UNSPACED
 from .alphabet import is_written
 from .document import N_GUESSES
 from .lines import Line, usual_height
@@ -162,7 +163,7 @@ def _lengths(quads: np.ndarray) -> np.ndarray:
 
 
 def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> tuple[np.ndarray, float]:
-    """The quads, each starting at the corner where its text starts; and the page's usual pitch.
+    """The quads, each from the corner where its text starts; and the page's full-width pitch, or 0.
 
     Vertical writing counts as a page turned clockwise, which is how the recogniser reads it.
     """
@@ -178,6 +179,8 @@ def _turned_upright(pixels: np.ndarray, quads: np.ndarray) -> tuple[np.ndarray, 
         inverted = [_read(strip[::-1, ::-1]) for strip in strips]
         if sum(map(_weight, inverted)) > sum(map(_weight, upright)):
             quads, upright = np.roll(quads, 2, axis=1), inverted
+    if not re.search(f"[{UNSPACED}]{{3}}", "".join(reading.text for reading in upright)):
+        return quads, 0.0
     return quads, float(np.median(list(map(_pitch, upright, strips, strict=True))))
 
 
