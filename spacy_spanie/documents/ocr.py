@@ -240,10 +240,8 @@ def _numbers_hold(reading: Reading, strip: np.ndarray, pitch: float) -> bool:
     edges = np.array([0, *middles, strip.shape[1]])
     for start, stop in (match.span() for match in re.finditer(r"\d[\d,.-]*\d", text)):
         if middles[stop - 1] - middles[start] < NARROW * pitch * (stop - 1 - start):
-            left, right = (
-                edges[start] - pitch / 2,
-                edges[stop + 1] + pitch / 2,
-            )  # with its neighbours
+            # The number is read with the character on each side.
+            left, right = edges[start] - pitch / 2, edges[stop + 1] + pitch / 2
             again = _read(strip[:, max(0, round(left)) : round(right)]).text
             if re.findall(r"\d", again) != re.findall(r"\d", text[max(0, start - 1) : stop + 1]):
                 return False
