@@ -25,7 +25,7 @@ def keep_glyphless_text(page: pypdfium2.PdfPage) -> None:
         left, _, right, _ = item.get_bounds()
         if right - left < LEAST_SIZE and _may_be_glyphless(item):
             pdfium.FPDFTextObj_SetTextRenderMode(item.raw, pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE)
-            pdfium.FPDFPageObj_SetStrokeWidth(item.raw, _font_size(item))
+            pdfium.FPDFPageObj_SetStrokeWidth(item.raw, item.get_font_size())
             item.transform(pypdfium2.PdfMatrix())  # which measures it again
 
 
@@ -39,8 +39,3 @@ def _may_be_glyphless(item: pypdfium2.PdfObject) -> bool:
     # A space is flat in any font, and PDFium brings its own Latin ones.
     pdfium.FPDFFont_GetGlyphWidth(font, ord("一"), 1, width)
     return abs(width.value) > FULL_WIDTH  # a vertical font's is negative
-
-
-def _font_size(item: pypdfium2.PdfObject) -> float:
-    pdfium.FPDFTextObj_GetFontSize(item.raw, size := ctypes.c_float())
-    return size.value
