@@ -90,15 +90,17 @@ def test_a_ruled_row_starts_with_its_centred_label():
     assert read_content("a.png", data).text == text
 
 
-@pytest.mark.parametrize(("text", "n_reads"), [("WMWMWHOMEWORKMW", 1), ("fill it till I sit", 2)])
+@pytest.mark.parametrize(
+    ("text", "n_reads"), [("WMWMWHOMEWORKMW", 1), ("fill it till I sit", 2), ("fill it 111", 3)]
+)
 def test_a_line_of_narrow_characters_is_read_again_unsqueezed(monkeypatch, text, n_reads):
     font = ImageFont.load_default(36)
     image = Image.new("RGB", (round(font.getlength(text)) + 16, ocr.STRIP_HEIGHT), "white")
     ImageDraw.Draw(image).text((8, 2), text, "black", font)
     squeezes, read = [], ocr._read
     monkeypatch.setattr(ocr, "_read", lambda s, by=1: squeezes.append(by) or read(s, by))
-    assert ocr._read_squeezed(np.asarray(image), 32).text.lower()[:7] == text.lower()[:7]
-    assert [by < 1 for by in squeezes] == [True, False][:n_reads]
+    assert ocr._read_squeezed(np.asarray(image), 32).text == text
+    assert [by < 1 for by in squeezes] == [True, False, False][:n_reads]
 
 
 @pytest.mark.parametrize(("squeezed", "n_reads"), [("額1000円", 2), ("額100円", 3)])

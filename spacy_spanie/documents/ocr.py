@@ -31,7 +31,7 @@ STRIP_HEIGHT = 48  # the recogniser's
 MAX_STRIP_WIDTH = 200 * STRIP_HEIGHT
 # Full-width characters are squeezed to this pitch, since time goes with a strip's width.
 PITCH, MIN_SQUEEZE = 21, 0.62
-NARROW = 0.75  # of a page's pitch: digits that are closer are half-width
+NARROW = 0.75  # of a page's pitch: signs that are closer are half-width
 RIVAL = 0.05  # the probability of a runner-up from which a squeezed letter is in doubt
 N_PROBES = 3  # of the longest lines, whose starts tell which way up the page is
 SURELY_UPRIGHT = 0.87  # their least confidence; upside down, it stays under 0.8
@@ -41,6 +41,8 @@ MIN_RULE = 6  # of its height: a shorter stroke is no table's
 WIDE_STEP = 1.15  # of its height: characters that are further apart have a space between them
 # The recogniser mixes the widths of digits and letters, even within a number.
 _NARROW = {code + 0xFEE0: code for code in range(128) if chr(code).isalnum()}
+_RUN = re.compile(r"\d[\d,.-]*\d|[A-Za-z][^\d\x80-\U0010ffff]*[A-Za-z]")  # a number, or words
+_SIGN = re.compile(r"[\dA-Za-z]")
 
 cv2.setNumThreads(1)  # documents are spread over the cores
 
@@ -220,7 +222,7 @@ def _read_squeezed(strip: np.ndarray, pitch: float) -> Reading:
     if pitch > PITCH:
         reading = _read(strip, max(PITCH / pitch, MIN_SQUEEZE))
         is_wide = _pitch(reading, strip) > pitch / 2
-        if is_wide and not _has_rival(reading) and _numbers_hold(reading, strip, pitch):
+        if is_wide and not _has_rival(reading) and _narrow_runs_hold(reading, strip, pitch):
             return reading
     return _read(strip)
 
@@ -234,16 +236,16 @@ def _has_rival(reading: Reading) -> bool:
     )
 
 
-def _numbers_hold(reading: Reading, strip: np.ndarray, pitch: float) -> bool:
-    """Whether half-width numbers read the same unsqueezed. Some lose or gain a digit."""
+def _narrow_runs_hold(reading: Reading, strip: np.ndarray, pitch: float) -> bool:
+    """Whether half-width numbers and words read the same unsqueezed. Some lose or gain a sign."""
     text, middles = reading.text, reading.middles * strip.shape[1]
     edges = np.array([0, *middles, strip.shape[1]])
-    for start, stop in (match.span() for match in re.finditer(r"\d[\d,.-]*\d", text)):
+    for start, stop in (match.span() for match in _RUN.finditer(text)):
         if middles[stop - 1] - middles[start] < NARROW * pitch * (stop - 1 - start):
-            # The number is read with the character on each side.
+            # The run is read with the character on each side.
             left, right = edges[start] - pitch / 2, edges[stop + 1] + pitch / 2
             again = _read(strip[:, max(0, round(left)) : round(right)]).text
-            if re.findall(r"\d", again) != re.findall(r"\d", text[max(0, start - 1) : stop + 1]):
+            if _SIGN.findall(again) != _SIGN.findall(text[max(0, start - 1) : stop + 1]):
                 return False
     return True
 
